@@ -1,6 +1,7 @@
 import { indexBy } from '../shared/basics/list.ts';
-import type { Finding, Report, ReportError } from '../shared/model/finding.ts';
+import { type Finding, type Identified, identified, type Report, type ReportError } from '../shared/model/finding.ts';
 import { isUndone } from '../shared/model/ownership.ts';
+import { accountOf } from '../shared/model/resources.ts';
 import { failedReads, type WorkerGroup } from '../shared/model/worker-group.ts';
 import { assess } from '../shared/rules/assess.ts';
 import { UNDO_HAS_RUN } from '../shared/rules/reasons-not-to-heal.ts';
@@ -18,6 +19,7 @@ export interface GroupAudit {
 
 /** The JSON document of `scan` and `fix`. */
 export interface AccountReport extends Report {
+  findings: Identified[];
   clusters: { region: string; cluster: string | null; groups: number }[];
   skippedRegions: string[];
   /** From `fix`, and from `scan --remedies`. */
@@ -58,14 +60,16 @@ function groupErrors(audits: readonly GroupAudit[]): ReportError[] {
   return [...errors.values()];
 }
 
-export function reportOf({ results, errors, skipped, interrupted }: Survey<GroupAudit>): AccountReport {
+export function reportOf({ accountId, results, errors, skipped, interrupted }: Survey<GroupAudit>): AccountReport {
   const byCluster = indexBy(
     results.map(({ group }) => group),
     ({ region, cluster }) => `${region} ${cluster}`,
   );
   return {
     schemaVersion: 1,
-    findings: results.flatMap(({ findings }) => findings),
+    findings: results.flatMap(({ group, findings }) =>
+      findings.map((it) => identified(it, accountId ?? accountOf(group.asg) ?? null)),
+    ),
     errors: [...errors, ...groupErrors(results)],
     clusters: [...byCluster]
       .sort(([a], [b]) => (a < b ? -1 : 1))

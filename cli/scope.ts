@@ -6,6 +6,7 @@ import { RULES } from '../shared/rules/all-rules.ts';
 import type { Settings } from '../shared/settings/schema.ts';
 import { loadSettings } from '../shared/settings/settings-file.ts';
 import type { OwnAccount } from '../shared/sources/account.ts';
+import { accountIdOf } from '../shared/sources/aws/caller.ts';
 import type { AwsClients } from '../shared/sources/aws/clients.ts';
 import { sdkAccount } from '../shared/sources/aws/reader.ts';
 import { sdkResumer } from '../shared/sources/aws/resumer.ts';
@@ -19,6 +20,8 @@ import type { AccountOptions } from './options.ts';
 /** Where a command looks. `--region` has already replaced the settings' regions and exclusions. */
 export interface Scope {
   account: OwnAccount;
+  /** Null where a dump does not show it, or shows several, or STS cannot be reached. */
+  accountId: string | null;
   settings: Settings;
   cluster?: string;
   group?: string;
@@ -48,7 +51,10 @@ export async function scopeOf(
   const settings = region ? { ...loaded, regions: region, excludeRegions: [] } : loaded;
   const named = settings.regions === 'all' ? undefined : settings.regions.find((it) => watchesRegion(settings, it));
   const source = from ? await savedAccount(from, settings) : await signIn({ profile, region: named }, process.env);
-  return { source, account: source instanceof MemoryAccount ? source : liveAccount(source), settings, cluster, group };
+  if (!(source instanceof MemoryAccount))
+    return { source, account: liveAccount(source), accountId: await accountIdOf(source), settings, cluster, group };
+  const [only = null, ...others] = source.ids;
+  return { source, account: source, accountId: others.length > 0 ? null : only, settings, cluster, group };
 }
 
 const FILTERS = ['cluster', 'group'] as const;

@@ -2,7 +2,7 @@ import pLimit from 'p-limit';
 import { chunks } from '../shared/basics/list.ts';
 import { count } from '../shared/basics/text.ts';
 import type { ReportError } from '../shared/model/finding.ts';
-import type { Asg } from '../shared/model/resources.ts';
+import { type Asg, accountOf } from '../shared/model/resources.ts';
 import type { WorkerGroup } from '../shared/model/worker-group.ts';
 import { asError, failedAs } from '../shared/sources/failure.ts';
 import { LaunchFacts } from '../shared/sources/launch-facts.ts';
@@ -13,6 +13,7 @@ import { clearProgress, showProgress } from './output/terminal.ts';
 import { assertFiltersMatch, isInScope, type Scope } from './scope.ts';
 
 export interface Survey<T> {
+  accountId: string | null;
   results: T[];
   errors: ReportError[];
   /** Regions that are disabled, or denied by an organisation's policy. */
@@ -22,6 +23,11 @@ export interface Survey<T> {
 
 const REGIONS_AT_ONCE = 8;
 const VISITS_AT_ONCE = 4;
+
+function onlyAccountOf(asgs: readonly Asg[]): string | null {
+  const [only = null, ...others] = new Set(asgs.map(accountOf));
+  return others.length > 0 ? null : only;
+}
 
 /** Observes the groups that `picks` accepts, and visits each soon after it is read. One region's failure stops no other. */
 export async function survey<T>(
@@ -85,6 +91,7 @@ export async function survey<T>(
   const interrupted = interruption?.aborted === true;
   if (failures.length === closed.length && !interrupted) assertFiltersMatch(scope, seen);
   return {
+    accountId: scope.accountId ?? onlyAccountOf(seen),
     results: outcomes.flatMap(({ outcome }) => (outcome instanceof Error ? [] : outcome)),
     errors: [
       ...failures.filter((it) => !closed.includes(it)).map(({ region, error }) => ({ region, message: error.message })),
@@ -112,7 +119,7 @@ export function revisit<Planned extends { group: WorkerGroup }, T>(
   const plans = new Map(planned.map((plan) => [groupKey(plan.group), plan]));
   const settings = { ...scope.settings, regions: [...new Set(planned.map(({ group }) => group.region))] };
   return survey(
-    { account: scope.account, settings, interruption: scope.interruption },
+    { ...scope, settings, cluster: undefined, group: undefined },
     (asg, region) => !asg.deleting && plans.has(groupKey({ region, asg })),
     (group) => visit(group, plans.get(groupKey(group)) as Planned),
     options,

@@ -47,6 +47,7 @@ function buildAccount(replies: Reply[]): MemoryAccount {
   const groups = groupReplies.flatMap(({ entries }) => entries);
   requireMemory(sourcesOf(groupReplies), groups.length * BYTES_PER_GROUP);
   const account = new MemoryAccount();
+  for (const { account: id } of replies.flatMap(({ entries }) => entries)) if (id) account.ids.add(id);
   for (const region of regionsOf(groups)) {
     const state = account.region(region);
     const isHere = (entry: Entry): boolean => (entry.region ?? region) === region;

@@ -1,4 +1,5 @@
 import * as z from 'zod';
+import { hashOf } from '../basics/text.ts';
 
 /** From the mildest to the most severe. */
 export const SEVERITIES = ['low', 'medium', 'high'] as const;
@@ -18,6 +19,9 @@ export const changeSchema = z.union([
 export type Change = z.infer<typeof changeSchema>;
 
 export const findingSchema = z.object({
+  /** `identified` adds these two on the way into a report or a notice. What is stored, or older, may lack them. */
+  key: z.string().optional(),
+  account: z.string().nullable().optional(),
   rule: z.string(),
   severity: severitySchema,
   status: z.enum(['open', 'healed', 'resolved', 'deferred', 'exempt', 'unknown']),
@@ -45,6 +49,23 @@ export const findingSchema = z.object({
   rebalanced: z.object({ nodes: z.number(), since: z.string() }).optional(),
 });
 export type Finding = z.infer<typeof findingSchema>;
+
+/** The same for as long as the group keeps its name. Baselines and open incidents hold it, so it may never change. */
+export function findingKey({
+  account,
+  region,
+  group,
+  rule,
+}: Pick<Finding, 'account' | 'region' | 'group' | 'rule'>): string {
+  return hashOf(account ?? '', region, group, rule).slice(0, 22);
+}
+
+export type Identified<T extends Finding = Finding> = T & { key: string; account: string | null };
+
+/** The account is null where a dump does not show it. */
+export function identified<T extends Finding>(finding: T, account: string | null): Identified<T> {
+  return { ...finding, account, key: findingKey({ ...finding, account }) };
+}
 
 export const reportErrorSchema = z.object({
   region: z.string(),

@@ -168,6 +168,11 @@ export interface Activity {
   subnet?: string;
 }
 
+/** The id of the account that its ARN names. A dump may have left that out. */
+export function accountOf({ incarnation }: Asg): string | undefined {
+  return /^arn:(?:[^:]*:){3}(\d{12}):/.exec(incarnation)?.[1];
+}
+
 export function templateKey({ id, name, version }: TemplateRef): string {
   return `${id ?? name} version ${version}`;
 }

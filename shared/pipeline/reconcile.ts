@@ -4,7 +4,7 @@ import { isoTime } from '../basics/time.ts';
 import type { Healing } from '../heal/heal-group.ts';
 import { healGroup } from '../heal/heal-group.ts';
 import { changesOf } from '../model/change.ts';
-import type { Finding } from '../model/finding.ts';
+import { type Finding, identified } from '../model/finding.ts';
 import type { Hint } from '../model/hint.ts';
 import { highestSeverity, type Notice } from '../model/notice.ts';
 import { failedReads, type WorkerGroup } from '../model/worker-group.ts';
@@ -54,7 +54,7 @@ function noticeOf(
   { hint, now }: PassContext,
 ): Notice {
   const { region, group } = hint;
-  const findings = read ? news.map((finding) => withRebalancedNodes(read, finding)) : news;
+  const findings = news.map((it) => identified(read ? withRebalancedNodes(read, it) : it, service.accountId));
   return {
     schemaVersion: 1,
     id: hashOf(service.accountId, region, group, hint.id, now, JSON.stringify(news)).slice(0, 22),

@@ -2,8 +2,12 @@ import { mkdtempSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { isMainThread } from 'node:worker_threads';
+import { STSClient } from '@aws-sdk/client-sts';
 import { vi } from 'vitest';
 import { run } from '../../cli/program.ts';
+
+const NOWHERE = 'http://127.0.0.1:9';
+const CALLER = { Account: '111122223333', Arn: 'arn:aws:iam::111122223333:user/test' };
 
 /** Runs a command in this process, so that the SDK's clients can be mocked. */
 export async function cli(...args: string[]) {
@@ -17,6 +21,9 @@ export async function cli(...args: string[]) {
     vi.spyOn(process.stderr, 'write').mockImplementation(capture('stderr')),
     vi.spyOn(console, 'error').mockImplementation((line) => capture('stderr')(`${line}\n`)),
   ];
+  // A test with a server of its own answers for STS too.
+  if (process.env.AWS_ENDPOINT_URL === NOWHERE)
+    spies.push(vi.spyOn(STSClient.prototype, 'send').mockResolvedValue(CALLER));
   // Away from any asg-warden.yml in the checkout. Stryker's threads cannot move, and its copy has none.
   const start = process.cwd();
   if (isMainThread) process.chdir(dirname(saved('')));

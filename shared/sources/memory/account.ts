@@ -4,6 +4,8 @@ import { memoryReader, memoryWriter, RegionState } from './region.ts';
 /** An account that lives in memory, for `scan --from`, `simulate` and the tests. */
 export class MemoryAccount implements OwnAccount {
   readonly regions = new Map<string, RegionState>();
+  /** The accounts that its ARNs name. */
+  readonly ids = new Set<string>();
 
   region(name: string): RegionState {
     const state = this.regions.get(name) ?? new RegionState();

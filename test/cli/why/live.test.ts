@@ -78,7 +78,7 @@ it('reads a group by name with no listing, pages back only as far as --since, an
   expect([json().groups[0].events.length, json().errors, status]).toEqual([250, [], 0]);
   expect(calls('DescribeAutoScalingGroups')).toBe(3);
   expect(asked.filter(({ body }) => body.includes('IncludeDeletedGroups'))).toHaveLength(3);
-  expect(asked.filter(({ operation }) => !operation.startsWith('Describe'))).toEqual([]);
+  expect(asked.filter(({ operation }) => !/^Describe|^GetCallerIdentity$/.test(operation))).toEqual([]);
 });
 
 it('finds CLUSTER/NODEGROUP on a later page', async () => {

@@ -1,0 +1,30 @@
+import { GetCallerIdentityCommand, STSClient } from '@aws-sdk/client-sts';
+import { SECOND } from '../../basics/time.ts';
+import { failedAs } from '../failure.ts';
+import { call } from './call.ts';
+import type { AwsClients } from './clients.ts';
+
+export interface Caller {
+  account: string;
+  /** Such as `aws` or `aws-us-gov`. */
+  partition: string;
+}
+
+/** It needs no permission. */
+export async function callerOf(aws: AwsClients, abortSignal?: AbortSignal): Promise<Caller> {
+  const { Account = '', Arn = '' } = await call('sts:GetCallerIdentity', () =>
+    aws.get(STSClient).send(new GetCallerIdentityCommand({}), { abortSignal }),
+  );
+  return { account: Account, partition: Arn.split(':')[1] ?? 'aws' };
+}
+
+/** For a command that only shows it, and has to work in a network with no way to STS. */
+export function accountIdOf(aws: AwsClients): Promise<string | null> {
+  return callerOf(aws, AbortSignal.timeout(3 * SECOND)).then(
+    ({ account }) => account,
+    (error) => {
+      if (failedAs(error, 'credentials')) throw error;
+      return null;
+    },
+  );
+}
