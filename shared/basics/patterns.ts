@@ -1,8 +1,9 @@
 function matches(pattern: string, name: string): boolean {
-  const [first = '', ...rest] = pattern.split('*');
-  const last = rest.pop();
-  if (last === undefined) return name === pattern;
-  let position = name.startsWith(first) ? first.length : -1;
+  let position = pattern.indexOf('*');
+  if (position < 0) return name === pattern;
+  if (!name.startsWith(pattern.slice(0, position))) return false;
+  const rest = pattern.slice(position + 1).split('*');
+  const last = rest.pop() ?? '';
   for (const part of rest) {
     const found = position < 0 ? -1 : name.indexOf(part, position);
     position = found < 0 ? -1 : found + part.length;

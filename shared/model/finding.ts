@@ -43,6 +43,8 @@ export const findingSchema = z.object({
   incomplete: z.boolean().optional(),
   /** On an unknown finding, the subjects that are known to be right all the same. `a` covers every `a: b`. */
   verified: z.array(z.string()).optional(),
+  /** On a finding that is exempt through the `accept` setting. */
+  accepted: z.object({ reason: z.string(), until: z.string().optional() }).optional(),
   /** When it began, for a finding that is about a run of events. */
   since: z.string().optional(),
   /** Nodes that rebalancing terminated, among the group's latest scaling activities. */

@@ -4,6 +4,7 @@ import { managedNodegroup } from '../model/cluster-tags.ts';
 import type { Finding } from '../model/finding.ts';
 import { Unread } from '../model/unread.ts';
 import { nodegroupOf, type WorkerGroup } from '../model/worker-group.ts';
+import { acceptanceOf, hasEnded, namesOf } from '../settings/accept.ts';
 import { ruleMode } from '../settings/lookup.ts';
 import { type OptOuts, readOptOuts } from '../settings/opt-outs.ts';
 import type { Settings } from '../settings/schema.ts';
@@ -12,6 +13,7 @@ import { fitTags } from './fit-tags.ts';
 import { reasonNotToHeal } from './reasons-not-to-heal.ts';
 import type { Fight, Rule, Verdict } from './rule.ts';
 import { PartlyUnread } from './rule.ts';
+import { acceptedNotes, settingsNotes } from './settings-notes.ts';
 import { withUndoWarnings } from './undo-warnings.ts';
 
 export interface Circumstances {
@@ -87,6 +89,19 @@ export function assess(group: WorkerGroup, { settings, now, fight, reasonToWait 
     const summary = summaryOf(verdict);
     const exemption = exemptionOf(rule, optOuts);
     if (exemption) return findingOf(group, rule, { status: 'exempt', summary, notes: exemption });
+    const acceptance = acceptanceOf(settings, rule.name, namesOf(group.asg));
+    if (acceptance && !hasEnded(acceptance, now)) {
+      const { reason, until } = acceptance;
+      const accepted = { reason, ...(until && { until }) };
+      const severity = ('severity' in verdict && verdict.severity) || rule.severity;
+      return findingOf(group, rule, {
+        status: 'exempt',
+        severity,
+        summary,
+        accepted,
+        notes: acceptedNotes(acceptance),
+      });
+    }
     if (verdict instanceof PartlyUnread)
       return findingOf(group, rule, {
         status: 'unknown',
@@ -110,7 +125,11 @@ export function assess(group: WorkerGroup, { settings, now, fight, reasonToWait 
       ...(verdict.since && { since: verdict.since }),
       remedy: verdict.remedy,
       changes: reason ? [] : repairs,
-      notes: [...(reason ? [`Not healed, because ${reason}.`] : []), ...(verdict.notes ?? [])],
+      notes: [
+        ...(reason ? [`Not healed, because ${reason}.`] : []),
+        ...(verdict.notes ?? []),
+        ...settingsNotes(group, rule, settings, acceptance),
+      ],
     });
   });
   return fitTags(group.asg.tags, findings).map((finding) => withUndoWarnings(group, finding));

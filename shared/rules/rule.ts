@@ -74,5 +74,7 @@ export interface Rule {
   fix: string;
   /** Absent when the rule can only report. An upgrade starts no new kind of write, so a new rule is not `byDefault`. */
   healing?: { byDefault: boolean; does: string };
+  /** It still runs under `autoscaler: none`. */
+  mattersWithoutAutoscaler?: boolean;
   check(group: WorkerGroup, context: Context): Verdict;
 }

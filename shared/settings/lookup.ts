@@ -8,9 +8,24 @@ export function watchesClusters({ clusters }: Settings, named: readonly string[]
   return matchesAny(clusters.include, named[0] ?? null) && !named.some((name) => matchesAny(clusters.exclude, name));
 }
 
+type Layer = Settings | Settings['overrides'][number];
+
+/** Of several that say something, the last wins. */
+function layersFor(settings: Settings, cluster: string | null): Layer[] {
+  return [settings, ...settings.overrides.filter(({ clusters }) => matchesAny(clusters, cluster))];
+}
+
+/** Undefined if the settings do not say. */
+export function autoscalerOf(settings: Settings, cluster: string | null): Settings['autoscaler'] {
+  return layersFor(settings, cluster).findLast(({ autoscaler }) => autoscaler)?.autoscaler;
+}
+
 export function ruleMode(settings: Settings, cluster: string | null, rule: RuleSummary): RuleMode {
-  const layers = [settings, ...settings.overrides.filter(({ clusters }) => matchesAny(clusters, cluster))];
-  const chosen = layers.findLast(({ rules }) => rules[rule.name])?.rules[rule.name];
+  const layers = layersFor(settings, cluster);
+  const isNeedless = !rule.mattersWithoutAutoscaler && autoscalerOf(settings, cluster) === 'none';
+  const choiceOf = ({ rules, autoscaler }: Layer): RuleMode | undefined =>
+    rules[rule.name] ?? (isNeedless && autoscaler ? 'off' : undefined);
+  const chosen = layers.map(choiceOf).findLast(Boolean);
   const wanted = chosen ?? (rule.healing?.byDefault ? 'heal' : 'report');
   return wanted === 'heal' && layers.findLast(({ mode }) => mode)?.mode === 'report' ? 'report' : wanted;
 }

@@ -1,8 +1,8 @@
 import { distance } from 'fastest-levenshtein';
 import { nearest } from '../basics/text.ts';
-import { DAY } from '../basics/time.ts';
 import { OWNERSHIP_TAG } from '../model/ownership.ts';
 import type { Tags } from '../model/resources.ts';
+import { NOT_A_TIME, parseTime } from './parse-time.ts';
 
 /** What a group's own tags ask for. Where the Auto Scaling group and its node group differ, the more cautious wins. */
 export interface OptOuts {
@@ -18,25 +18,10 @@ export interface OptOuts {
 const PREFIX = 'asgwarden';
 const NAMES = ['mode', 'skip', 'skip-reason', 'skip-until', 'pause-until'];
 const OPT_OUT_WORD = /^(?:mode|skip|pause|off|false|report|ignore|exclude|disable|optout)/;
-const TIME =
-  /^(\d{4})[-/.](\d\d?)[-/.](\d\d?)(?:[T ]+(\d\d?):(\d\d)(?::(\d\d)(?:\.\d+)?)?)?\s*(?:Z|UTC|GMT|([+-]\d\d):?(\d\d)?)?$/i;
 
 /** The tags are typed by hand, so only letters and digits count. */
 function squash(text: string): string {
   return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-}
-
-/** UTC unless it has an offset. A date alone lasts to the end of that day. */
-function parseTime(value: string): number | undefined {
-  const match = TIME.exec(value.trim());
-  if (!match) return undefined;
-  const [, year, month, day, hour, minute, second, offsetHours = '+00', offsetMinutes] = match;
-  const pad = (digits = '0'): string => digits.padStart(2, '0');
-  const date = `${year}-${pad(month)}-${pad(day)}`;
-  const time = Date.parse(`${date}T${pad(hour)}:${pad(minute)}:${pad(second)}${offsetHours}:${pad(offsetMinutes)}`);
-  // Date.parse rolls 30 February over into March.
-  if (Number.isNaN(time) || new Date(date).getUTCDate() !== Number(day)) return undefined;
-  return hour === undefined ? time + DAY : time;
 }
 
 /** The skip on one resource, with what qualifies it. */
@@ -45,8 +30,6 @@ interface Skip {
   reason?: string;
   until?: number;
 }
-
-const NOT_A_TIME = 'must be a date or time, such as 2027-01-31 or 2027-01-31T18:00Z';
 
 function readSkip(value: string, rules: readonly string[], skip: Skip): string | undefined {
   let rest = squash(value);

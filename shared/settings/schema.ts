@@ -1,9 +1,14 @@
 import * as z from 'zod';
 import { severitySchema } from '../model/finding.ts';
+import { NOT_A_TIME, parseTime } from './parse-time.ts';
 
 export const REGION_NAME = /^[a-z]{2,4}(?:-[a-z]+)+-\d+$/;
 
 const mode = z.enum(['heal', 'report']);
+const autoscaler = z
+  .enum(['cluster-autoscaler', 'none'])
+  .optional()
+  .describe('With none, only the rules that matter without Cluster Autoscaler run');
 const region = z.string().regex(REGION_NAME, 'is not a region name, such as us-east-1');
 const patterns = z.array(z.string().regex(/^[^\s,?[\]]+$/, 'must be one cluster name, whose only wildcard is *'));
 
@@ -11,6 +16,7 @@ const patterns = z.array(z.string().regex(/^[^\s,?[\]]+$/, 'must be one cluster 
 export interface RuleSummary {
   name: string;
   healing?: { byDefault: boolean };
+  mattersWithoutAutoscaler?: boolean;
 }
 
 const ruleModes = (known: readonly RuleSummary[]) =>
@@ -25,11 +31,29 @@ const ruleModes = (known: readonly RuleSummary[]) =>
     )
     .describe('What each rule does');
 
+const acceptance = (known: readonly RuleSummary[]) =>
+  z.strictObject({
+    rule: z.enum(known.map(({ name }) => name)),
+    clusters: patterns.min(1).optional(),
+    groups: z
+      .array(z.string().min(1))
+      .min(1)
+      .optional()
+      .describe('Names of Auto Scaling groups or of their node groups; * matches any text'),
+    reason: z.string().min(1).max(500),
+    until: z
+      .string(NOT_A_TIME)
+      .refine((text) => parseTime(text) !== undefined, NOT_A_TIME)
+      .optional()
+      .describe('The finding opens again after this date or time'),
+  });
+
 export function settingsSchemaFor(known: readonly RuleSummary[]) {
   const rules = ruleModes(known);
   return z.strictObject({
     mode: mode.default('heal').describe('With report, the deployed roles hold no permission to change a group'),
     rules: rules.default({}),
+    autoscaler,
     regions: z
       .union([z.literal('all'), z.array(region).min(1)], 'must be all, or a list such as [us-east-1]')
       .default('all')
@@ -43,9 +67,14 @@ export function settingsSchemaFor(known: readonly RuleSummary[]) {
       .prefault({})
       .describe('Clusters to watch, by name; * matches any text'),
     overrides: z
-      .array(z.strictObject({ clusters: patterns.min(1), mode: mode.optional(), rules: rules.default({}) }))
+      .array(z.strictObject({ clusters: patterns.min(1), mode: mode.optional(), autoscaler, rules: rules.default({}) }))
       .default([])
       .describe('Other settings for some clusters; of several that match, the last wins'),
+    accept: z.array(acceptance(known)).default([]).describe('Findings to live with: they are exempt, and never healed'),
+    sharedByAccounts: z
+      .boolean()
+      .optional()
+      .describe('These settings serve several accounts, so a name that one of them lacks is no mistake'),
     startupTaints: z
       .array(
         z.string().regex(/^[\w.*/-]+$/, "must be a taint's key alone, whose only wildcard is *"),

@@ -57,6 +57,8 @@ function eventOf(
   if (pass.repaired.includes(rule)) return 'healed';
   if (!findings) return 'gone';
   if (doubtful) return 'undecided';
+  // A decision is no flap: it is announced at once, and so is its end.
+  if (verdict?.accepted) return 'accepted';
   if (now - (entry?.clearSince ?? now) >= STEADY_TIME) return 'stayed away';
   return pass.fighting ? 'passed in a fight' : 'passed';
 }

@@ -6,6 +6,7 @@ import type { Asg } from '../../model/resources.ts';
 import { Unread } from '../../model/unread.ts';
 import type { WorkerGroup } from '../../model/worker-group.ts';
 import { launchFailing } from '../../rules/checks/launch-failing.ts';
+import { acceptanceOf, hasEnded, namesOf } from '../../settings/accept.ts';
 import { ruleMode } from '../../settings/lookup.ts';
 import type { Settings } from '../../settings/schema.ts';
 import type { GroupRecord } from '../../state/records.ts';
@@ -62,13 +63,24 @@ export class ActivityRotation {
     return this.#missed.size > 0 ? [...this.#missed].slice(0, MOST_MISSED_TURNS) : undefined;
   }
 
-  #isOwedTurn(name: string): boolean {
-    return this.#missed.has(name) || hasTurn(name, this.interval, this.settings.sweepMinutes);
+  /** An accepted finding is not stored, so nothing else would bring it back before the group's turn. */
+  #hasJustLostAcceptance(asg: Asg): boolean {
+    const { from = 0, to } = this.interval;
+    const acceptance = acceptanceOf(this.settings, launchFailing.name, namesOf(asg));
+    return acceptance !== undefined && hasEnded(acceptance, to) && !hasEnded(acceptance, from);
+  }
+
+  #isOwedTurn(asg: Asg): boolean {
+    return (
+      this.#missed.has(asg.name) ||
+      hasTurn(asg.name, this.interval, this.settings.sweepMinutes) ||
+      this.#hasJustLostAcceptance(asg)
+    );
   }
 
   isDue({ asg, cluster }: WorkerGroup, record: GroupRecord | Error | undefined): boolean {
     if (ruleMode(this.settings, cluster, launchFailing) === 'off') return false;
-    return this.#isOwedTurn(asg.name) || lacksNodes(asg) || isFailing(record);
+    return this.#isOwedTurn(asg) || lacksNodes(asg) || isFailing(record);
   }
 
   /** A turn is missed if the activities or the node group could not be read, or the hint could not be sent. */
@@ -76,7 +88,7 @@ export class ActivityRotation {
     for (const { asg, activities, eks } of groups) {
       const isUnread = [activities, eks].some((reading) => reading instanceof Unread && reading.failure);
       const isLost = isUnread || unsent.some(({ group }) => group === asg.name);
-      if (isLost && this.#isOwedTurn(asg.name)) this.#missed.add(asg.name);
+      if (isLost && this.#isOwedTurn(asg)) this.#missed.add(asg.name);
       else this.#missed.delete(asg.name);
     }
   }

@@ -13,6 +13,7 @@ export const azRebalance: Rule = {
     byDefault: true,
     does: 'Suspends AZRebalance, but not while EKS is updating the node group: upgrades use it.',
   },
+  mattersWithoutAutoscaler: true,
   check(group): Verdict {
     const { asg, eks } = group;
     if (asg.suspended.includes(AZ_REBALANCE) || !(eks || spansZones(asg))) return undefined;

@@ -51,6 +51,7 @@ export const cannotLaunch: Rule = {
     'The next launch would fail: the launch template, its version, the image, a security group or a subnet is gone; the image is disabled or for another processor; a subnet is full; or a zone offers none of the types. It is medium while some zone and type still work.',
   why: 'Nothing shows the fault until pods are waiting, least of all in a group at zero. The autoscaler then spends minutes on the group before it tries another, and a missing template can stop it for the whole cluster.',
   fix: 'Point the group at a template, image, security groups and subnets that exist, free addresses, or add a type that the zone offers.',
+  mattersWithoutAutoscaler: true,
   check(group): Verdict {
     const { asg, needs } = group;
     if (needs instanceof Unread) return needs;

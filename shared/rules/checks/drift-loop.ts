@@ -38,6 +38,7 @@ export const driftLoop: Rule = {
   opensWhen: 'The service has made the same repair three times, each within a day of the last.',
   why: 'Another tool keeps undoing the repair, so the group is unprotected for part of the time.',
   fix: 'Put the repair in the configuration of the tool that undoes it. Until then healing backs off, and never stops for good.',
+  mattersWithoutAutoscaler: true,
   check(group, { fight }): Verdict {
     if (!fight) return undefined;
     const culprit = fight.cause ? describeCause(fight.cause) : 'a caller whose events did not arrive';

@@ -16,6 +16,7 @@ export const launchBreakingTags: Rule = {
     'Instance metadata tags are on, and a propagated tag key has a character that they forbid, such as a slash.',
   why: 'EC2 refuses every launch, so the group can neither grow nor replace a node.',
   fix: 'Turn instance metadata tags off in the launch template, or stop propagating those tags.',
+  mattersWithoutAutoscaler: true,
   check(group): Verdict {
     const { asg, eks, launches } = group;
     const illegal = asg.propagatedKeys.filter((key) => !METADATA_KEY.test(key));

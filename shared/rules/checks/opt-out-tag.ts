@@ -9,6 +9,7 @@ export const optOutTag: Rule = {
     'An asg-warden/mode, asg-warden/skip, asg-warden/skip-until or asg-warden/pause-until tag cannot be understood.',
   why: 'Someone meant to hold asg-warden back, so it heals nothing on the group until the tag is clear.',
   fix: 'Correct or remove the tag. mode takes report or off, skip takes rule names, and skip-until and pause-until take a date or time.',
+  mattersWithoutAutoscaler: true,
   check({ eks }, { optOuts: { problems } }): Verdict {
     if (problems.length === 0) return eks instanceof Unread ? eks : undefined;
     const text = problems.map(({ problem }) => problem).join('; the tag ');

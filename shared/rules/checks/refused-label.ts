@@ -17,6 +17,7 @@ export const refusedLabel: Rule = {
     'User data gives the kubelet a label with bad syntax, or one under kubernetes.io or k8s.io that it does not allow.',
   why: 'The kubelet exits at start, so no new node joins, and the autoscaler keeps replacing them.',
   fix: 'Correct the label in a new version of the launch template. Keys and values are up to 63 letters, digits, dashes, dots and underscores, with a letter or digit at each end.',
+  mattersWithoutAutoscaler: true,
   check({ userData }): Verdict {
     if (userData instanceof Unread) return userData;
     const { refusedLabels = [] } = userData;

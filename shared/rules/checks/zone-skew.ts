@@ -36,6 +36,7 @@ export const zoneSkew: Rule = {
     'AZRebalance is suspended, and the fullest zone has at least three more nodes than the emptiest and over twice as many. Below that it is low, on a managed group whose upgrade would add no node to the fullest zone.',
   why: 'Losing the fullest zone would take much of the group, and an upgrade of a managed group may stall.',
   fix: 'Drain and terminate nodes of the fullest zone one at a time, or use one group per zone.',
+  mattersWithoutAutoscaler: true,
   check(group): Verdict {
     const { asg, eks } = group;
     if (!asg.suspended.includes(AZ_REBALANCE)) return undefined;
