@@ -1,6 +1,6 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
-import { messageOf, printable } from '../shared/basics/text.ts';
+import { errorText } from '../shared/basics/input-error.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addExplain } from './commands/explain.ts';
 import { addFix } from './commands/fix.ts';
@@ -14,7 +14,7 @@ import { EXIT } from './exit-status.ts';
 import { example } from './options.ts';
 import { clearProgress } from './output/terminal.ts';
 
-/** Runs one command, and leaves its status in `process.exitCode`. An error is one line, with no stack trace. */
+/** Runs one command, and leaves its status in `process.exitCode`. Each error is one line, with no stack trace. */
 export async function run(args: string[]): Promise<void> {
   const program = new Command('asg-warden')
     .description(manifest.description)
@@ -28,7 +28,7 @@ export async function run(args: string[]): Promise<void> {
     await program.parseAsync(args, { from: 'user' });
   } catch (error) {
     clearProgress();
-    if (!(error instanceof CommanderError)) console.error(`error: ${printable(messageOf(error))}`);
+    if (!(error instanceof CommanderError)) console.error(errorText(error));
     process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? EXIT.clean : EXIT.error;
   }
 }

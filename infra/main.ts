@@ -1,7 +1,6 @@
 import { join } from 'node:path';
 import { Command, CommanderError } from 'commander';
-import { InputError } from '../shared/basics/input-error.ts';
-import { messageOf, printable } from '../shared/basics/text.ts';
+import { errorText, InputError } from '../shared/basics/input-error.ts';
 import { RULES } from '../shared/rules/all-rules.ts';
 import type { Settings } from '../shared/settings/schema.ts';
 import { defaultFile, loadSettings } from '../shared/settings/settings-file.ts';
@@ -49,6 +48,6 @@ script<{ out: string }>('package', (settings, { out }) => release(settings, out)
 try {
   await program.parseAsync();
 } catch (error) {
-  if (!(error instanceof CommanderError)) console.error(`error: ${printable(messageOf(error))}`);
+  if (!(error instanceof CommanderError)) console.error(errorText(error));
   process.exitCode = error instanceof CommanderError && error.exitCode === 0 ? 0 : 2;
 }

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import { InputError } from '../../shared/basics/input-error.ts';
-import { nearest } from '../../shared/basics/text.ts';
+import { didYouMean } from '../../shared/basics/text.ts';
 import { RULES } from '../../shared/rules/all-rules.ts';
 import { defaultOf, describeRule } from '../../shared/rules/describe-rule.ts';
 import { example } from '../options.ts';
@@ -14,13 +14,8 @@ function listRules(): void {
 
 function explainRule(name: string): void {
   const rule = RULES.find((it) => it.name === name);
-  if (!rule)
-    throw new InputError(
-      `There is no rule "${name}"; did you mean "${nearest(
-        name,
-        RULES.map((it) => it.name),
-      )}"?`,
-    );
+  const names = RULES.map((it) => it.name);
+  if (!rule) throw new InputError(`There is no rule "${name}"${didYouMean(name, names)}`);
   print(
     `${colour.bold(rule.name)}  severity ${rule.severity}, ${defaultOf(rule)}`,
     ...describeRule(rule).map(([title, text]) => `${colour.bold(title)}\n${indent(wrap(text, WIDTH - 2))}`),

@@ -1,12 +1,18 @@
 import { JSONParser, TokenType } from '@streamparser/json';
 import { InputError } from '../../shared/basics/input-error.ts';
 import { MAX_DEPTH } from '../../shared/basics/outgrows.ts';
+import { strayAtStart } from '../../shared/basics/pasted-text.ts';
 import { messageOf } from '../../shared/basics/text.ts';
 import { requireMemory, valueCounter } from './limits.ts';
 import { positionOf } from './position.ts';
 
 const COMMA = 0x2c;
 const CHUNK_BYTES = 256 * 1024;
+
+function strayIn(text: string): string | undefined {
+  if (/^(?:#|\/[/*])/.test(text)) return 'a comment, which JSON does not allow. Delete it';
+  return /^[“”]/.test(text) ? 'a curly quote. Replace each with a straight one' : strayAtStart(text);
+}
 
 /** One JSON document or several in a row, which covers JSON Lines. */
 export function jsonDocuments(bytes: Buffer, source: string): unknown[] {
@@ -21,6 +27,8 @@ export function jsonDocuments(bytes: Buffer, source: string): unknown[] {
   }
 
   function invalid(offset: number): InputError {
+    const stray = strayIn(bytes.toString('utf8', offset, offset + 8));
+    if (stray) return fault(offset, (place) => `${place} has ${stray}`);
     if (depth === 0) return fault(offset, (place) => `the text at ${place} is not JSON`);
     // What follows a reply that was cut off is a line break, or the next reply.
     const state = '{\r\n'.includes(bytes.toString('latin1', offset, offset + 1)) ? 'damaged or cut short' : 'not valid';

@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { closest } from 'fastest-levenshtein';
+import { closest, distance } from 'fastest-levenshtein';
 
 export function count(amount: number, noun: string): string {
   return `${amount} ${noun}${amount === 1 ? '' : 's'}`;
@@ -13,6 +13,33 @@ export function listed(items: readonly string[], most = 6): string {
 
 export function nearest(word: string, choices: readonly string[]): string {
   return closest(word, choices);
+}
+
+/** Only letters and digits, in lower case: what counts in a word that was typed by hand. */
+export function squash(text: string): string {
+  return text
+    .normalize('NFKC')
+    .toLowerCase()
+    .replace(/[^\p{L}\p{N}]/gu, '');
+}
+
+/** The choice that a word misspells, shortens or adds to. Undefined if none is near enough to suggest. */
+export function likelyMeant(word: string, choices: readonly string[]): string | undefined {
+  const typed = squash(word);
+  const sorted = (text: string): string => [...text].sort().join('');
+  const near = choices.filter((choice) => {
+    const [short, long] = [typed, squash(choice)].sort((a, b) => a.length - b.length) as [string, string];
+    if (short.length > 2 && long.includes(short) && long.length <= 2.5 * short.length) return true;
+    if (long.length - short.length > 3) return false;
+    return distance(short, long) <= Math.min(long.length / 4, 3) || sorted(short) === sorted(long);
+  });
+  return near.length > 0 ? closest(word, near) : undefined;
+}
+
+/** The end of a sentence about a name that matches nothing. */
+export function didYouMean(word: string, choices: readonly string[]): string {
+  const meant = likelyMeant(word, choices);
+  return meant ? `; did you mean "${meant}"?` : '.';
 }
 
 /** Spells out control and direction characters, which could redraw a terminal or forge a line. */

@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import { nearest } from '../basics/text.ts';
+import { likelyMeant, squash } from '../basics/text.ts';
 import { OWNERSHIP_TAG } from '../model/ownership.ts';
 import type { Tags } from '../model/resources.ts';
 import { NOT_A_TIME, parseTime } from './parse-time.ts';
@@ -19,11 +19,6 @@ const PREFIX = 'asgwarden';
 const NAMES = ['mode', 'skip', 'skip-reason', 'skip-until', 'pause-until'];
 const OPT_OUT_WORD = /^(?:mode|skip|pause|off|false|report|ignore|exclude|disable|optout)/;
 
-/** The tags are typed by hand, so only letters and digits count. */
-function squash(text: string): string {
-  return text.toLowerCase().replace(/[^\p{L}\p{N}]/gu, '');
-}
-
 /** The skip on one resource, with what qualifies it. */
 interface Skip {
   rules: string[];
@@ -37,7 +32,9 @@ function readSkip(value: string, rules: readonly string[], skip: Skip): string |
     skip.rules.push(rule);
     rest = rest.replaceAll(squash(rule), '');
   }
-  return rest ? `names a rule that does not exist; did you mean ${nearest(rest, rules)}?` : undefined;
+  if (!rest) return undefined;
+  const meant = likelyMeant(rest, rules);
+  return `names a rule that does not exist${meant ? `; did you mean ${meant}?` : ''}`;
 }
 
 /** One wrong, missing or extra letter, or letters out of order. */

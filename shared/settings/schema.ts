@@ -40,7 +40,7 @@ const acceptance = (known: readonly RuleSummary[]) =>
       .min(1)
       .optional()
       .describe('Names of Auto Scaling groups or of their node groups; * matches any text'),
-    reason: z.string().min(1).max(500),
+    reason: z.string().min(1).max(500, 'must be at most 500 characters'),
     until: z
       .string(NOT_A_TIME)
       .refine((text) => parseTime(text) !== undefined, NOT_A_TIME)
@@ -82,7 +82,12 @@ export function settingsSchemaFor(known: readonly RuleSummary[]) {
       )
       .default([])
       .describe('Keys of taints that nodes shed after they start; * matches any text'),
-    sweepMinutes: z.int().min(1).max(60).default(10).describe('Minutes between sweeps'),
+    sweepMinutes: z
+      .int('must be a whole number from 1 to 60')
+      .min(1)
+      .max(60)
+      .default(10)
+      .describe('Minutes between sweeps'),
     alerts: z
       .strictObject({
         minSeverity: severitySchema.default('medium').describe('For Slack and email; a change is always sent'),

@@ -1,6 +1,7 @@
 import { existsSync } from 'node:fs';
-import { CORE_SCHEMA } from 'js-yaml';
+import { CORE_SCHEMA, Type } from 'js-yaml';
 import { InputError } from '../basics/input-error.ts';
+import { namingStrays } from '../basics/pasted-text.ts';
 import { readUtf8, sourceName } from '../basics/read-text.ts';
 import { yamlDocuments } from '../basics/yaml-documents.ts';
 import { parseSettings } from './parse-settings.ts';
@@ -8,6 +9,11 @@ import type { RuleSummary, Settings } from './schema.ts';
 
 const DEFAULT_FILES = ['asg-warden.yml', 'asg-warden.yaml'];
 const MAX_SETTINGS_MIB = 1;
+
+/** Values stay text, so that a group named 1.30 or 007 keeps its name. The settings' schema says which are numbers. */
+const TEXT_AND_NULL = CORE_SCHEMA.extend({
+  implicit: ['bool', 'int', 'float'].map((name) => new Type(`tag:yaml.org,2002:${name}`, { kind: 'scalar' })),
+});
 
 export function defaultFile(): string | undefined {
   const found = DEFAULT_FILES.filter((name) => existsSync(name));
@@ -21,6 +27,15 @@ function hasJoinedKey(value: unknown): boolean {
   return Object.entries(value).some(([key, child]) => key.includes(':') || hasJoinedKey(child));
 }
 
+function settingsIn(rules: readonly RuleSummary[], text: string, source: string): Settings {
+  const [settings, ...others] = yamlDocuments(text, source, { schema: TEXT_AND_NULL });
+  if (others.length > 0) throw new InputError(`${source}: it holds several YAML documents. Join them into one`);
+  if (hasJoinedKey(settings)) {
+    throw new InputError(`${source}: a key holds a colon. Put a space after it, as in { multi-az: off }`);
+  }
+  return parseSettings(rules, settings, source);
+}
+
 /** With no path, the file in the working directory if there is one, and otherwise the defaults. */
 export async function loadSettings(rules: readonly RuleSummary[], path = defaultFile()): Promise<Settings> {
   if (path === undefined) return parseSettings(rules, {});
@@ -28,10 +43,5 @@ export async function loadSettings(rules: readonly RuleSummary[], path = default
   const text = String(await readUtf8(path, MAX_SETTINGS_MIB));
   // A failed export leaves an empty file, and the defaults heal everywhere.
   if (text.trim() === '') throw new InputError(`${source}: it is empty. For the defaults, write {} in it`);
-  const [settings, ...others] = yamlDocuments(text, source, { schema: CORE_SCHEMA });
-  if (others.length > 0) throw new InputError(`${source}: it holds several YAML documents. Join them into one`);
-  if (hasJoinedKey(settings)) {
-    throw new InputError(`${source}: a key holds a colon. Put a space after it, as in { multi-az: off }`);
-  }
-  return parseSettings(rules, settings, source);
+  return namingStrays(text, source, (yaml) => settingsIn(rules, yaml, source));
 }

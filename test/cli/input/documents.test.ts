@@ -17,6 +17,8 @@ test.each([
   expect((await readDocuments(saved(text))).documents).toEqual([{ a: '}"' }, { a: '2' }]);
 });
 
+const COMMENT = 'a comment, which JSON does not allow. Delete it';
+
 test.each([
   [' \n', 'it is empty'],
   ['[]', 'it is empty'],
@@ -35,6 +37,16 @@ test.each([
   ['AUTOSCALINGGROUPS\tsecret\n', 'it is neither JSON nor YAML. Save it with --output json'],
   ['a: secr', 'the YAML seems cut short in its last line. If it is whole, add a line break'],
   ['a: 1\na:\n  b: 1\n  b: secret\n', 'the YAML is not valid at line 4, column 3: a key is repeated'],
+  ['// secret\n{"a": 1}', `line 1, column 1 has ${COMMENT}`],
+  ['/* secret: */\n{"a": 1}\n', `line 1, column 1 has ${COMMENT}`],
+  ['# secret\n{"a": 1}\n{"a": 2}\n', `line 1, column 1 has ${COMMENT}`],
+  ['{"a": "//", // secret\n"b": 1}', `line 1, column 13 has ${COMMENT}`],
+  ['{"a": 1}\n# secret', `line 2, column 1 has ${COMMENT}`],
+  ['$ aws secret\n{\n  "a": 1\n}\n', 'the text at line 1, column 1 is not JSON'],
+  ['```json\n{"a": 1}\n```\n', 'line 1, column 1 has a Markdown code fence. Delete it, and any other'],
+  ['```yaml\na: 1\n```\n', 'line 1 has a Markdown code fence. Delete it, and any other'],
+  ['{\n\u00a0"a": 1}', 'line 2, column 1 has a no-break space. Replace each with an ordinary space'],
+  ['{“a”: 1}', 'line 1, column 2 has a curly quote. Replace each with a straight one'],
   ['a: &a [*a]\n', 'its YAML aliases repeat too much, or refer to themselves'],
 ])('refuses %j without quoting it', async (text, cause) => {
   const path = saved(text);

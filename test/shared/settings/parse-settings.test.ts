@@ -3,6 +3,8 @@ import { RULES } from '../../../shared/rules/all-rules.ts';
 import { healsGpuLabel, ruleMode, watchesClusters } from '../../../shared/settings/lookup.ts';
 import { parseSettings } from '../../../shared/settings/parse-settings.ts';
 
+const ACCEPT = { rule: 'multi-az', reason: 'Stateless' };
+
 const modeOf = (settings, cluster, name) =>
   ruleMode(
     parseSettings(RULES, settings),
@@ -40,23 +42,83 @@ test.each([
   [{ alerts: { minSeverity: 'heal' } }, 'It takes low, medium, high'],
   [{ rules: { 'multi-az': 'heal' } }, 'that rule only reports'],
   [{ regions: ['us-east1'] }, 'is not a region name'],
-  [{ regions: 'us-east-1' }, 'must be all, or a list'],
+  [{ regions: null }, 'regions is blank'],
   [{ regions: { exclude: ['me-south-1'] } }, 'list it under "excludeRegions"'],
   [{ regions: ['all', '!me-south-1'] }, 'list it under "excludeRegions"'],
   [{ regions: ['all', { exclude: 'me-south-1' }] }, 'list it under "excludeRegions"'],
   [{ regions: 'all except me-south-1' }, 'list it under "excludeRegions"'],
   [{ skipRegions: ['me-south-1'] }, 'did you mean "excludeRegions"?'],
   [{ exclude: ['me-south-1'] }, 'did you mean "excludeRegions"?'],
-  [{ excludeRegions: 'me-south-1' }, 'excludeRegions: must be a list'],
+  [{ excludeRegions: { me: 'south-1' } }, 'excludeRegions: must be a list'],
   [{ excludeRegions: ['me-*'] }, 'excludeRegions.0: is not a region name'],
   [{ regions: ['me-south-1'], excludeRegions: ['me-south-1'] }, 'nothing would be watched'],
   [{ sweepMinutes: 0 }, 'sweepMinutes'],
   [{ clusters: { include: [] } }, 'clusters.include'],
   [{ iam: { rolePath: 'platform' } }, 'must start and end with /'],
   [{ mode: 'report', overrides: [{ clusters: ['dev'], mode: 'heal' }] }, 'an override cannot heal'],
-  [['mode'], 'expected object'],
+  [['mode'], 'the settings must be keys with values'],
+  [{ mode: 'report', Mode: 'heal' }, '"Mode" repeats the key "mode"'],
+  [{ MODE: 'report', Mode: 'heal' }, '"Mode" repeats the key "mode"'],
+  [{ mode: ['heal'] }, 'mode must be a single word'],
+  [{ rules: { 'multi-az': 'HEAL' } }, 'that rule only reports'],
+  [{ sweepMinutes: '10m' }, 'sweepMinutes: must be a whole number from 1 to 60'],
+  [{ sweepMinutes: '61' }, 'sweepMinutes: must be a whole number from 1 to 60'],
+  [{ sweepMinutes: ' ' }, 'sweepMinutes is blank'],
+  [{ sweep_minutes: 5 }, 'did you mean "sweepMinutes"?'],
+  [{ dashboard: 'maybe' }, 'dashboard must be true or false'],
+  [{ alerts: { slackWebhook: '/a' } }, 'did you mean "slackWebhookParameter"?'],
+  [{ autoscaler: 'karpenter' }, 'It takes cluster-autoscaler, none'],
+  [{ accept: ACCEPT }, 'accept must be a list'],
+  [{ accept: [{ rule: 'multi-az' }] }, 'accept.0.reason is missing'],
+  [{ accept: [{ reason: 'Fine' }] }, 'accept.0.rule is missing'],
+  [{ accept: [{ ...ACCEPT, reason: ' ' }] }, 'accept.0.reason is blank'],
+  [{ accept: [{ ...ACCEPT, rule: 'multiaz' }] }, 'did you mean "multi-az"?'],
+  [{ accept: [{ ...ACCEPT, groups: null }] }, 'accept.0.groups is blank'],
+  [{ accept: [{ ...ACCEPT, clusters: null }] }, 'accept.0.clusters is blank'],
+  [{ accept: [{ ...ACCEPT, groups: [] }] }, 'accept.0.groups is an empty list'],
+  [{ accept: [{ ...ACCEPT, until: null }] }, 'accept.0.until is blank'],
+  [{ accept: [{ ...ACCEPT, until: '2027-02-30' }] }, 'accept.0.until: must be a date'],
+  [{ accept: [{ ...ACCEPT, until: '01/02/2027' }] }, 'such as 2027-01-31'],
 ])('%j is refused', (input, message) => {
   expect(() => parseSettings(RULES, input, 'my.yml')).toThrow(message);
+});
+
+test.each([
+  { tags: { team: 'ml' } },
+  { owner: 'me' },
+  { name: 'prod' },
+  { mode: 'auto' },
+  { rules: { spot: 'off' } },
+  { alerts: { minSeverity: 'critical' } },
+  { alerts: { slackChannel: '#ops' } },
+  { accept: [{ ...ACCEPT, ticket: 'OPS-1' }] },
+  { accept: [{ ...ACCEPT, rule: 'all' }] },
+])('nothing is near enough to suggest for %j, so the error says what there is', (input) => {
+  const parse = () => parseSettings(RULES, input);
+  expect(parse).toThrow(/The keys there are|It takes|lists the rules/);
+  expect(parse).not.toThrow('did you mean');
+});
+
+test.each([
+  [{ mode: 'REPORT' }, { mode: 'report' }],
+  [{ Mode: ' Report\u00a0' }, { mode: 'report' }],
+  [{ mode: '“report”' }, { mode: 'report' }],
+  [{ sweepMinutes: '15' }, { sweepMinutes: 15 }],
+  [{ sweepminutes: '05' }, { sweepMinutes: 5 }],
+  [{ dashboard: 'Yes' }, { dashboard: true }],
+  [{ dashboard: 'false' }, { dashboard: false }],
+  [{ regions: 'ALL' }, { regions: 'all' }],
+  [{ regions: 'us-east-1, EU-WEST-1' }, { regions: ['us-east-1', 'eu-west-1'] }],
+  [{ excludeRegions: 'me-south-1' }, { excludeRegions: ['me-south-1'] }],
+  [{ rules: { 'Multi-AZ': 'Off' } }, { rules: { 'multi-az': 'off' } }],
+  [{ alerts: { minSeverity: 'High' } }, { alerts: { minSeverity: 'high' } }],
+  [
+    { overrides: [{ clusters: 'Prod', autoscaler: 'None' }] },
+    { overrides: [{ clusters: ['Prod'], autoscaler: 'none' }] },
+  ],
+  [{ accept: [{ ...ACCEPT, rule: 'MULTI-AZ', groups: 2024 }] }, { accept: [{ ...ACCEPT, groups: ['2024'] }] }],
+])('%j reads as %j', (typed, clean) => {
+  expect(parseSettings(RULES, typed)).toMatchObject(clean);
 });
 
 test('a webhook URL given for the parameter is refused without being repeated', () => {

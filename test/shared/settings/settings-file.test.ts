@@ -4,6 +4,7 @@ import { afterEach, expect, test } from 'vitest';
 import { RULES } from '../../../shared/rules/all-rules.ts';
 import { parseSettings } from '../../../shared/settings/parse-settings.ts';
 import { loadSettings } from '../../../shared/settings/settings-file.ts';
+import { cli } from '../../support/cli.ts';
 import { saved } from '../../support/files.ts';
 
 const HOOK = 'https://hooks.slack.com/services/T0/B0/secret';
@@ -44,9 +45,34 @@ test.each([
   [`alerts: "${HOOK}`, 'not closed'],
   [`alerts: { slackWebhookParameter: "${HOOK}" }`, 'not the URL itself'],
   [`alerts: { slackWebhookParameter:${HOOK} }`, 'a key holds a colon'],
+  ['```yaml\nmode: report\n```\n', 'line 1 has a Markdown code fence'],
+  ['mode: report\n```\n', 'line 2 has a Markdown code fence'],
+  ['mode:\u00a0report\n', 'line 1 has a no-break space'],
+  ['#\u00a0Ours\nrules:\n\u00a0\u00a0multi-az: off\n', 'line 3 has a no-break space'],
+  ['overrides:\n- clusters: [a]\n\u00a0\u00a0mode: report\n', 'line 3 has a no-break space'],
+  ['\u200bmode: report\n', 'line 1 has a zero-width space'],
+  ['mdoe: heal\naccept: [{ rule: multi-az, reason: 5\u00a0GB }]', 'unknown key "mdoe"'],
   ['overrides: [{ clusters: [prod], mode:report }]', 'a key holds a colon'],
 ])('refuses %j and keeps the secret', async (text, cause) => {
   const { message } = await loadSettings(RULES, saved(text)).catch((error) => error);
   expect(message).toContain(cause);
   expect(message).not.toContain('secret');
+});
+
+test('a name that looks like a number keeps its spelling, and a date needs no quotes', async () => {
+  const text = 'accept: [{ rule: multi-az, groups: [1.30, 007, true], reason: 4711, until: 2027-03-31 }]';
+  expect((await loadSettings(RULES, saved(text))).accept).toEqual([
+    { rule: 'multi-az', groups: ['1.30', '007', 'true'], reason: '4711', until: '2027-03-31' },
+  ]);
+});
+
+test('a command gives each fault a line, which a key cannot forge', async () => {
+  const path = saved('mode: reprot\nsweepMinutes: 0\n"a\\nb": 1');
+  const { stderr, status } = await cli('simulate', '--config', path);
+  expect(stderr.trimEnd().split('\n')).toEqual([
+    `error: ${path}: mode cannot be "reprot"; did you mean "report"? It takes heal, report`,
+    `error: ${path}: sweepMinutes: must be a whole number from 1 to 60`,
+    expect.stringContaining(`error: ${path}: unknown key "a\\u000ab". The keys there are mode, rules,`),
+  ]);
+  expect(status).toBe(2);
 });

@@ -1,0 +1,75 @@
+import type * as z from 'zod';
+import { likelyMeant, listed } from '../basics/text.ts';
+import { REGION_NAME } from './schema.ts';
+import { fieldsOf, type Schema, schemaAt } from './schema-parts.ts';
+
+const LEAVING_OUT = /^[!-]|\s[!-]|exclu|except|skip|ignor|disabl/i;
+const ALL_RULES = '`asg-warden explain` lists the rules';
+const KINDS: Record<string, string> = {
+  object: 'keys with values, such as { key: value }',
+  array: 'a list',
+  string: 'a single value',
+  boolean: 'true or false',
+};
+
+/** By spelling alone, "skipRegions" is nearest to "regions", which would do the opposite. */
+function excludesRegions(key: string, value: unknown): boolean {
+  return LEAVING_OUT.test(key) && (/region/i.test(key) || [value].flat().some((it) => REGION_NAME.test(String(it))));
+}
+
+/** As in `regions: { exclude: [...] }` or `regions: [all, "!me-south-1"]`. */
+function triesToExclude(value: unknown): boolean {
+  return typeof value === 'object' || LEAVING_OUT.test(String(value));
+}
+
+function unknownKey(section: Schema | undefined, path: readonly PropertyKey[], key: string, value: unknown): string {
+  const fields = fieldsOf(section);
+  const known = [...fields.keys()];
+  // A key that is right but for its indentation belongs to a section below.
+  const below = known.find((name) => fieldsOf(fields.get(name)).has(key));
+  const meant =
+    fields.has('excludeRegions') && excludesRegions(key, value)
+      ? 'excludeRegions'
+      : below
+        ? `${below}.${key}`
+        : likelyMeant(key, known);
+  const place = [...path, key].join('.');
+  if (meant && fields.has(meant) && meant.toLowerCase() === key.toLowerCase())
+    return `"${place}" repeats the key "${meant}"`;
+  if (meant) return `unknown key "${place}"; did you mean "${meant}"?`;
+  return `unknown key "${place}". ${path.at(-1) === 'rules' ? ALL_RULES : `The keys there are ${known.join(', ')}`}`;
+}
+
+/** By spelling alone, "false" is like nothing that it could mean. */
+function valueMeant(given: string, allowed: readonly string[]): string | undefined {
+  const refusal = /^(?:false|no|none|off|disabled?|ignore|skip|dry-?run)$/i.test(given);
+  return (refusal && ['off', 'report', 'none'].find((it) => allowed.includes(it))) || likelyMeant(given, allowed);
+}
+
+function wrongWord(place: string, given: string, allowed: string[], isRuleMode: boolean): string {
+  const takes = allowed.length > 6 ? ALL_RULES : `It takes ${listed(allowed)}`;
+  if (given === '') return `${place} is blank. ${takes}`;
+  if (isRuleMode && given.toLowerCase() === 'heal')
+    return `${place} cannot be "heal", since that rule only reports; use "report" or "off"`;
+  const meant = valueMeant(given, allowed);
+  return `${place} cannot be "${given.slice(0, 24)}"${meant ? `; did you mean "${meant}"?` : '.'} ${takes}`;
+}
+
+/** A line for each fault. Only a value from a fixed list is ever quoted: another could be a webhook URL in the wrong place. */
+export function explainIssue(schema: Schema, issue: z.core.$ZodIssue): string[] {
+  const { path, input } = issue;
+  const place = path.join('.') || 'the settings';
+  if (issue.code === 'unrecognized_keys')
+    return issue.keys.map((key) => unknownKey(schemaAt(schema, path), path, key, issue.input?.[key]));
+  if (input === undefined && issue.code !== 'custom') return [`${place} is missing`];
+  if (path[0] === 'regions' && [input].flat().some(triesToExclude))
+    return [`${place}: ${issue.message}. To leave a region out, list it under "excludeRegions"`];
+  if (issue.code === 'invalid_value' && typeof input === 'string')
+    return [wrongWord(place, input, issue.values.map(String), path.at(-2) === 'rules')];
+  if (input === '' || input === null) return [`${place} is blank`];
+  if (issue.code === 'invalid_value') return [`${place} must be a single word`];
+  if (issue.code === 'too_small' && issue.origin === 'array') return [`${place} is an empty list`];
+  if (issue.code === 'invalid_type' && issue.message.startsWith('Invalid input') && KINDS[issue.expected])
+    return [`${place} must be ${KINDS[issue.expected]}`];
+  return [`${place}: ${issue.message}`];
+}
