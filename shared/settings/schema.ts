@@ -1,6 +1,7 @@
 import * as z from 'zod';
 import { severitySchema } from '../model/finding.ts';
 import { NOT_A_TIME, parseTime } from './parse-time.ts';
+import { pagerDutyUrl, routesSchemaFor, slackWebhookParameter } from './routes.ts';
 
 export const REGION_NAME = /^[a-z]{2,4}(?:-[a-z]+)+-\d+$/;
 
@@ -92,14 +93,9 @@ export function settingsSchemaFor(known: readonly RuleSummary[]) {
       .strictObject({
         minSeverity: severitySchema.default('medium').describe('For Slack and email; a change is always sent'),
         email: z.email('is not an email address').optional(),
-        slackWebhookParameter: z
-          .string()
-          .regex(
-            /^(?:\/[\w.-]+)+$/,
-            'must be the name of an SSM parameter, such as /asg-warden/slack-webhook, not the URL itself',
-          )
-          .optional()
-          .describe('The SSM SecureString that holds the webhook URL'),
+        slackWebhookParameter,
+        routes: routesSchemaFor(known.map(({ name }) => name)),
+        pagerDutyUrl,
       })
       .prefault({}),
     dashboard: z.boolean().default(false).describe('Create a CloudWatch dashboard'),
