@@ -6,6 +6,9 @@ frameworkVersion: "4"
 # Names, limits and settings that come from the source code: see infra/inputs.ts.
 custom: ${file(infra/inputs.cjs)}
 
+plugins:
+  - ./infra/upload-settings.cjs
+
 provider:
   name: aws
   stackName: ${self:custom.names.stack}
@@ -20,12 +23,12 @@ provider:
   environment:
     # Put together from the stack's parameters, which also decide the roles and the schedule.
     SETTINGS: !Sub
-      - '{"mode":"${Mode}","sweepMinutes":${SweepMinutes},"regions":${RegionsJson}${Exclusions}${Taints},"rules":${Rules},"clusters":${Clusters},"overrides":${Overrides},"alerts":{"minSeverity":"${MinSeverity}"}}'
+      - '{"mode":"${Mode}","sweepMinutes":${SweepMinutes},"regions":${RegionsJson}${Exclusions}${Taints}${File},"rules":${Rules},"clusters":${Clusters},"overrides":${Overrides},"alerts":{"minSeverity":"${MinSeverity}"}}'
       - RegionsJson: !If
           - WatchesAllRegions
           - '"all"'
           - !Join ["", ['["', !Join ['","', !Split [",", !Ref Regions]], '"]']]
-        # These two are absent unless used: an earlier release refuses the keys, and runs for a moment during an upgrade.
+        # These are absent unless used: an earlier release refuses the keys, and runs for a moment during an upgrade.
         Exclusions: !If
           - ExcludesRegions
           - !Join ["", [',"excludeRegions":["', !Join ['","', !Split [",", !Ref ExcludeRegions]], '"]']]
@@ -34,6 +37,7 @@ provider:
           - HasStartupTaints
           - !Join ["", [',"startupTaints":["', !Join ['","', !Split [",", !Ref StartupTaints]], '"]']]
           - ""
+        File: !If [HasSettingsFile, !Sub ',"file":"${CodeBucket}/${CodePrefix}${SettingsFile}"', ""]
     MODE: !Ref Mode
     HEAL_GPU_LABEL: !Ref HealGpuLabel
 
@@ -131,6 +135,7 @@ resources:
   - Description: asg-warden keeps the Auto Scaling groups under Kubernetes node groups safe for Cluster Autoscaler
   - ${file(infra/stack/parameters.yml)}
   - ${file(infra/stack/roles.yml)}
+  - ${file(infra/stack/settings-grants.yml)}
   - ${self:custom.eventRules}
   - ${file(infra/stack/schedule.yml)}
   - ${file(infra/stack/pipeline.yml)}

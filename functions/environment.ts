@@ -1,6 +1,7 @@
 import { RULES } from '../shared/rules/all-rules.ts';
-import { settingsFromEnvironment } from '../shared/settings/deployed.ts';
 import type { Settings } from '../shared/settings/schema.ts';
+import { AwsClients } from '../shared/sources/aws/clients.ts';
+import { readDeployedSettings } from '../shared/sources/aws/deployed-settings.ts';
 
 export function environment(name: string): string {
   const value = process.env[name];
@@ -8,6 +9,6 @@ export function environment(name: string): string {
   return value;
 }
 
-export function deployedSettings(): Settings {
-  return settingsFromEnvironment(RULES, process.env);
+export function deployedSettings(): Promise<Settings> {
+  return readDeployedSettings(new AwsClients(environment('AWS_REGION')), RULES, process.env);
 }

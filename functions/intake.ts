@@ -7,7 +7,7 @@ import { instrumented, logger } from './telemetry.ts';
 
 const aws = new AwsClients(environment('AWS_REGION'));
 const service: IntakeService = {
-  settings: deployedSettings(),
+  settings: await deployedSettings(),
   accountId: environment('ACCOUNT_ID'),
   ownRole: environment('RECONCILE_ROLE_ARN'),
   account: sdkAccount(aws),

@@ -18,7 +18,7 @@ const homeRegion = environment('AWS_REGION');
 const aws = new AwsClients(homeRegion);
 const emailTopic = environment('EMAIL_TOPIC_ARN');
 const parameter = process.env.SLACK_PARAMETER;
-const { minSeverity } = deployedSettings().alerts;
+const { minSeverity } = (await deployedSettings()).alerts;
 
 const email = emailChannel((subject, text) => publishText(aws, emailTopic, subject, text));
 const webhook = parameter

@@ -17,7 +17,7 @@ import { instrumented, logger, metrics } from './telemetry.ts';
 
 const aws = new AwsClients(environment('AWS_REGION'));
 const service: ReconcileService = {
-  settings: deployedSettings(),
+  settings: await deployedSettings(),
   accountId: environment('ACCOUNT_ID'),
   // Half of the function's timeout.
   account: { ...withReadDeadline(sdkAccount(aws), 30 * SECOND), writer: (region) => sdkWriter(aws, region) },

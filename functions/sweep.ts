@@ -18,7 +18,7 @@ import { instrumented, logger, metrics } from './telemetry.ts';
 
 const aws = new AwsClients(environment('AWS_REGION'));
 const service: Service = {
-  settings: deployedSettings(),
+  settings: await deployedSettings(),
   accountId: environment('ACCOUNT_ID'),
   homeRegion: aws.homeRegion,
   account: withReadDeadline(withRateLimit(sdkAccount(aws)), 2 * SWEEP_BUDGET),

@@ -3,13 +3,13 @@ import { InputError } from '../shared/basics/input-error.ts';
 import { shellCommand } from '../shared/basics/text.ts';
 import { NAMES } from '../shared/model/names.ts';
 import type { Settings } from '../shared/settings/schema.ts';
+import { stackSettings } from '../shared/settings/stack-parameters.ts';
 import type { AwsClients } from '../shared/sources/aws/clients.ts';
 import { sdkAccount } from '../shared/sources/aws/reader.ts';
 import { signIn } from '../shared/sources/aws/sign-in.ts';
 import { watchedRegions } from '../shared/sources/regions.ts';
 import { arrangeForwarders } from './forwarders.ts';
 import { osls } from './osls.ts';
-import { stackParameters } from './parameters.ts';
 import { findStack, parameterOf } from './stacks.ts';
 
 export interface Destination {
@@ -34,7 +34,7 @@ async function refuseSecondHome(
 
 /** From a fresh clone, the defaults would turn report mode into healing and drop every exclusion. */
 function refuseToForgetSettings(stack: Stack | undefined, defaults: Settings): void {
-  const differing = Object.entries(stackParameters(defaults)).filter(
+  const differing = Object.entries(stackSettings(defaults).parameters).filter(
     ([key, value]) => (parameterOf(stack, key) ?? value) !== value,
   );
   if (differing.length === 0) return;

@@ -4,28 +4,28 @@ import { eventRuleName, FUNCTIONS, forwardRuleName, functionName, METRICS, NAMES
 import { overdueMinutes } from '../shared/pipeline/sweep/sweep.ts';
 import { RULES } from '../shared/rules/all-rules.ts';
 import { loadSettings } from '../shared/settings/settings-file.ts';
+import { stackSettings } from '../shared/settings/stack-parameters.ts';
 import { dashboard } from './dashboard.ts';
-import { stackParameters } from './parameters.ts';
 import { eventRules } from './rules.ts';
 
 /** CloudFormation has no arithmetic, so what follows from each possible SweepMinutes is looked up. */
-function timings(minutes: number): object {
-  // In periods of five minutes.
-  const overdue = Math.ceil(overdueMinutes(minutes) / 5);
-  return {
-    Schedule: minutes === 1 ? 'rate(1 minute)' : `rate(${minutes} minutes)`,
-    OverduePeriods: overdue,
-    // The newest period's data may not have arrived, which must not hold the alarm back.
-    OverdueWindow: overdue + 1,
-    ErrorPeriod: Math.max(minutes, 10) * 60,
-  };
+function bySweepMinutes(compute: (minutes: number) => number): Record<number, number> {
+  return Object.fromEntries(Array.from({ length: 60 }, (_, index) => [index + 1, compute(index + 1)]));
+}
+
+/** In periods of five minutes. */
+function overduePeriods(minutes: number): number {
+  return Math.ceil(overdueMinutes(minutes) / 5);
 }
 
 /** What serverless.yml knows as `custom`. Run by hand, osls reads the settings file of the working directory. */
 export async function stackInputs(): Promise<object> {
-  const given = process.env.ASG_WARDEN_PARAMETERS;
+  const given = process.env.ASG_WARDEN_SETTINGS;
+  const { parameters, file } = stackSettings(await loadSettings(RULES, given));
   return {
-    parameters: given ? JSON.parse(given) : stackParameters(await loadSettings(RULES)),
+    parameters,
+    // Encoded, or osls would look for variables in it.
+    settingsFile: file && { name: file.name, base64: Buffer.from(file.text).toString('base64') },
     names: NAMES,
     functions: Object.fromEntries(FUNCTIONS.map((name) => [name, functionName(name)])),
     homeRules: eventRuleName('*'),
@@ -39,7 +39,12 @@ export async function stackInputs(): Promise<object> {
       // A message stays hidden while its batch gathers, and then for the function's timeout and a margin.
       visibilitySeconds: DIGEST_WINDOW_SECONDS + 180,
     },
-    sweeps: Object.fromEntries(Array.from({ length: 60 }, (_, index) => [index + 1, timings(index + 1)])),
+    sweeps: {
+      OverduePeriods: bySweepMinutes(overduePeriods),
+      // The newest period's data may not have arrived, which must not hold the alarm back.
+      OverdueWindow: bySweepMinutes((minutes) => overduePeriods(minutes) + 1),
+      ErrorPeriod: bySweepMinutes((minutes) => Math.max(minutes, 10) * 60),
+    },
     eventRules: eventRules(),
     dashboard: dashboard(),
   };

@@ -6,7 +6,6 @@ import type { Settings } from '../shared/settings/schema.ts';
 import { defaultFile, loadSettings } from '../shared/settings/settings-file.ts';
 import { type Destination, deploy, remove } from './deploy.ts';
 import { ROOT } from './osls.ts';
-import { stackParameters } from './parameters.ts';
 import { release } from './release.ts';
 
 process.env.AWS_SDK_JS_NODE_VERSION_SUPPORT_WARNING_DISABLED = 'true';
@@ -29,7 +28,6 @@ function script<Options>(name: string, action: (settings: Settings, options: Opt
       refuseSwallowedOptions(name);
       const config = options.config ?? defaultFile();
       const settings = await loadSettings(RULES, config);
-      stackParameters(settings);
       await action(settings, { ...options, config });
     });
 }

@@ -1,11 +1,10 @@
 import { type StdioOptions, spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { cp, mkdtemp, readFile, rm, symlink } from 'node:fs/promises';
+import { cp, mkdtemp, readFile, rm, symlink, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import type { Settings } from '../shared/settings/schema.ts';
-import { stackParameters } from './parameters.ts';
 import type { Template } from './template.ts';
 
 export const ROOT = fileURLToPath(new URL('..', import.meta.url));
@@ -33,8 +32,9 @@ async function run(
   const env = {
     ...Object.fromEntries(inherited),
     ...(profile && { AWS_PROFILE: profile }),
-    ASG_WARDEN_PARAMETERS: JSON.stringify(stackParameters(settings)),
+    ASG_WARDEN_SETTINGS: 'settings.json',
   };
+  await writeFile(join(cwd, 'settings.json'), JSON.stringify(settings));
   const program = join(ROOT, 'node_modules/osls/bin/serverless.js');
   // It writes progress to standard error, and the reason for a failure to standard output.
   const stdio: StdioOptions = ['inherit', 'inherit', quiet ? 'ignore' : 'inherit'];

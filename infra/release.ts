@@ -3,14 +3,10 @@ import { mkdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { FUNCTIONS } from '../shared/model/names.ts';
 import type { Settings } from '../shared/settings/schema.ts';
+import { stackSettings } from '../shared/settings/stack-parameters.ts';
 import { packagedTemplate, ROOT } from './osls.ts';
 import { forwarderTemplate } from './rules.ts';
 import { ref, type Template } from './template.ts';
-
-const CODE_PARAMETERS = {
-  CodeBucket: { Type: 'String', Description: 'The bucket that holds the zips. It must be in the same region' },
-  CodePrefix: { Type: 'String', Description: 'What comes before their names in it', Default: 'asg-warden/' },
-};
 
 /** Swaps the bucket that osls makes for one of the user's. `zips` has each function's file name, by its handler. */
 function withOwnBucket(
@@ -27,7 +23,7 @@ function withOwnBucket(
   });
   return {
     ...rest,
-    Parameters: { ...CODE_PARAMETERS, ...Parameters },
+    Parameters: { ...Parameters, CodeBucket: { ...Parameters?.CodeBucket, Default: undefined } },
     Resources: Object.fromEntries(resources),
     Outputs: Object.fromEntries(withoutBucket(Outputs)),
   };
@@ -45,6 +41,8 @@ export async function release(settings: Settings, folder: string): Promise<void>
     await writeFile(join(folder, file), zip);
     zips.set(`${name}.handler`, file);
   }
+  const { file } = stackSettings(settings);
+  if (file) await writeFile(join(folder, file.name), file.text);
   const templates = { 'asg-warden.json': withOwnBucket(packaged, zips), 'forwarder.json': forwarderTemplate() };
   // Without indentation, they stay under the 51,200 bytes that CloudFormation takes with no upload to S3.
   for (const [file, template] of Object.entries(templates))

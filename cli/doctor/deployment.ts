@@ -3,10 +3,10 @@ import { InputError } from '../../shared/basics/input-error.ts';
 import { messageOf } from '../../shared/basics/text.ts';
 import { type FunctionName, functionName } from '../../shared/model/names.ts';
 import { RULES } from '../../shared/rules/all-rules.ts';
-import { settingsFromEnvironment } from '../../shared/settings/deployed.ts';
 import type { Settings } from '../../shared/settings/schema.ts';
 import { callIfPresent } from '../../shared/sources/aws/call.ts';
 import type { AwsClients } from '../../shared/sources/aws/clients.ts';
+import { readDeployedSettings } from '../../shared/sources/aws/deployed-settings.ts';
 import { sdkAccount } from '../../shared/sources/aws/reader.ts';
 import { isWatched } from '../../shared/sources/observe.ts';
 import { isClosedRegion, watchedRegions } from '../../shared/sources/regions.ts';
@@ -42,7 +42,7 @@ async function regionsWithGroups(aws: AwsClients, settings: Settings, unread: st
 export async function findDeployment(aws: AwsClients): Promise<{ deployment: Deployment; unread: string[] }> {
   const { arn, variables } = await deployedFunction(aws, 'sweep');
   const [, partition = '', , , accountId = ''] = arn.split(':');
-  const settings = settingsFromEnvironment(RULES, variables);
+  const settings = await readDeployedSettings(aws, RULES, variables);
   const unread: string[] = [];
   const activeRegions = await regionsWithGroups(aws, settings, unread);
   const watchesLaunches = 'WATCHES_LAUNCHES' in variables;

@@ -45,8 +45,8 @@ Resources:
         No sweep has covered every region lately, so drift can go unseen. Run `asg-warden doctor`: it names a disabled
         schedule or a stale region. Then read the log of ${self:custom.functions.sweep}.
       Threshold: 1
-      DatapointsToAlarm: !FindInMap [Sweeps, !Ref SweepMinutes, OverduePeriods]
-      EvaluationPeriods: !FindInMap [Sweeps, !Ref SweepMinutes, OverdueWindow]
+      DatapointsToAlarm: !FindInMap [Sweeps, OverduePeriods, !Ref SweepMinutes]
+      EvaluationPeriods: !FindInMap [Sweeps, OverdueWindow, !Ref SweepMinutes]
       Metrics:
         # Treating missing data as breaching would alarm at installation, when all of the past is missing. The group
         # queue reports for as long as it exists and is polled, so only the time since then counts.
@@ -84,7 +84,7 @@ Resources:
       MetricName: Errors
       Dimensions: [{ Name: FunctionName, Value: !Ref SweepLambdaFunction }]
       Statistic: Sum
-      Period: !FindInMap [Sweeps, !Ref SweepMinutes, ErrorPeriod]
+      Period: !FindInMap [Sweeps, ErrorPeriod, !Ref SweepMinutes]
       Threshold: 1
       # One period may hold no sweep, when the schedule falls on its edge.
       DatapointsToAlarm: 3

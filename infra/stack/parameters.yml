@@ -1,5 +1,13 @@
-# Each setting is one parameter. The defaults come from the settings file, through infra/parameters.ts.
+# The defaults come from the settings file, through shared/settings/stack-parameters.ts.
 Parameters:
+  CodeBucket:
+    Description: The bucket that holds the zips. It must be in the same region
+    Type: String
+    Default: ""
+  CodePrefix:
+    Description: What comes before their names in it
+    Type: String
+    Default: asg-warden/
   Mode:
     Description: With report, no role can change a group
     Type: String
@@ -40,6 +48,11 @@ Parameters:
     Type: String
     AllowedPattern: '([\w.*/-]+(,[\w.*/-]+)*)?'
     Default: ${self:custom.parameters.StartupTaints}
+  SettingsFile:
+    Description: The file beside the zips that holds the other settings, or empty
+    Type: String
+    AllowedPattern: '(settings-\w+\.yml)?'
+    Default: ${self:custom.parameters.SettingsFile}
   SweepMinutes:
     Description: Minutes between sweeps, from 1 to 60
     Type: String
@@ -60,6 +73,16 @@ Parameters:
     Type: String
     AllowedPattern: '(/[\w.-]+)*'
     Default: ${self:custom.parameters.SlackWebhookParameter}
+  RouteParameters:
+    Description: The SSM parameters that its routes read, or empty
+    Type: String
+    AllowedPattern: '(/[\w./,-]+)?'
+    Default: ${self:custom.parameters.RouteParameters}
+  RouteTopics:
+    Description: The topics that its routes publish to, or empty
+    Type: String
+    AllowedPattern: '(arn:[\w:.,-]+)?'
+    Default: ${self:custom.parameters.RouteTopics}
   CreateDashboard:
     Description: Create a CloudWatch dashboard
     Type: String
@@ -82,6 +105,9 @@ Conditions:
   WatchesAllRegions: !Equals [!Ref Regions, all]
   ExcludesRegions: !Not [!Equals [!Ref ExcludeRegions, ""]]
   HasStartupTaints: !Not [!Equals [!Ref StartupTaints, ""]]
+  HasSettingsFile: !Not [!Equals [!Ref SettingsFile, ""]]
+  HasRouteParameters: !Not [!Equals [!Ref RouteParameters, ""]]
+  HasRouteTopics: !Not [!Equals [!Ref RouteTopics, ""]]
   HasEmail: !Not [!Equals [!Ref Email, ""]]
   HasSlack: !Not [!Equals [!Ref SlackWebhookParameter, ""]]
   HasDashboard: !Equals [!Ref CreateDashboard, "true"]

@@ -1,6 +1,9 @@
 Mappings:
   Sweeps: ${self:custom.sweeps}
 
+Conditions:
+  SweepsEveryMinute: !Equals [!Ref SweepMinutes, "1"]
+
 Resources:
   SweepSchedule:
     Type: AWS::Events::Rule
@@ -9,7 +12,7 @@ Resources:
     Properties:
       Name: ${self:custom.names.scheduleRule}
       Description: Starts the sweep, which finds whatever the events missed
-      ScheduleExpression: !FindInMap [Sweeps, !Ref SweepMinutes, Schedule]
+      ScheduleExpression: !If [SweepsEveryMinute, rate(1 minute), !Sub "rate(${SweepMinutes} minutes)"]
       State: ENABLED
       Targets:
         - Id: sweep

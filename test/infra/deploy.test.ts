@@ -3,14 +3,15 @@ import { EC2Client } from '@aws-sdk/client-ec2';
 import { mockClient } from 'aws-sdk-client-mock';
 import { expect, test, vi } from 'vitest';
 import { deploy, remove } from '../../infra/deploy.ts';
-import { stackParameters } from '../../infra/parameters.ts';
 import { RULES } from '../../shared/rules/all-rules.ts';
 import { parseSettings } from '../../shared/settings/parse-settings.ts';
+import { stackSettings } from '../../shared/settings/stack-parameters.ts';
 import { awsError } from '../support/cli.ts';
 
 // It would start another program.
 vi.mock('../../infra/osls.ts', () => ({ osls: async () => undefined }));
 
+const stackParameters = (given) => stackSettings(given).parameters;
 const settings = (given = {}) => parseSettings(RULES, given);
 const EXCLUDING = { excludeRegions: ['me-south-1'] };
 

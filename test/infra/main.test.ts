@@ -5,7 +5,6 @@ import { ROOT } from '../../infra/osls.ts';
 // Nothing listens at the tests' endpoint, so a command that had reached for AWS would report that instead.
 test.each([
   ['deploy', 'mode: reprot', 'did you mean "report"'],
-  ['deploy', `clusters: { exclude: [${'a'.repeat(3000)}] }`, "Lambda's environment has room for 3000"],
   ['remove', 'sweepMinute: 5', 'did you mean "sweepMinutes"'],
 ])('%s refuses bad settings before any call (%#)', (script, input, reason) => {
   const words = ['--import', 'tsx', 'infra/main.ts', script, '--config', '-'];

@@ -5,13 +5,19 @@ import { join } from 'node:path';
 import { unzipSync } from 'fflate';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
 import { ROOT } from '../../infra/osls.ts';
-import { stackParameters } from '../../infra/parameters.ts';
 import { FUNCTIONS, functionName } from '../../shared/model/names.ts';
 import { RULES } from '../../shared/rules/all-rules.ts';
 import { settingsFromEnvironment } from '../../shared/settings/deployed.ts';
 import { parseSettings } from '../../shared/settings/parse-settings.ts';
+import { stackSettings } from '../../shared/settings/stack-parameters.ts';
+import { acceptances } from '../support/acceptances.ts';
 import { resolveResources } from './resolve.ts';
 
+const CENTRAL = 'arn:aws-cn:sns:cn-northwest-1:444455556666:central';
+const ROUTES = [
+  { clusters: ['prod-*'], pagerDutyKeyParameter: '/team/pager', slackWebhookParameter: '/team/prod', continue: true },
+  { rules: ['launch-failing'], topicArn: CENTRAL, slackWebhookParameter: '/team/prod' },
+];
 const RUNTIME_SETTINGS = {
   rules: { 'gpu-label': 'heal', 'multi-az': 'off' },
   regions: ['us-east-1', 'eu-west-1'],
@@ -20,12 +26,14 @@ const RUNTIME_SETTINGS = {
   clusters: { exclude: ['$'.concat('{env:HOME}-"*')] },
   overrides: [{ clusters: ['prod-*'], mode: 'report' }],
   sweepMinutes: 1,
-  alerts: { minSeverity: 'high' },
+  accept: acceptances(500),
+  autoscaler: 'none',
+  alerts: { minSeverity: 'high', routes: ROUTES },
 };
 const BOUNDARY = 'arn:aws-cn:iam::111122223333:policy/boundary';
 const EVERY_SETTING = {
   ...RUNTIME_SETTINGS,
-  alerts: { minSeverity: 'high', email: 'ops@example.com', slackWebhookParameter: '/team/slack' },
+  alerts: { ...RUNTIME_SETTINGS.alerts, email: 'ops@example.com', slackWebhookParameter: '/team/slack' },
   dashboard: true,
   iam: { permissionsBoundary: BOUNDARY, rolePath: '/platform/' },
 };
@@ -43,7 +51,7 @@ afterAll(() => rmSync(folder, { recursive: true }));
 
 /** With no settings, the stack that the template's own defaults give. */
 function stack(settings?: object) {
-  const all = resolveResources(template(), settings && stackParameters(parseSettings(RULES, settings)));
+  const all = resolveResources(template(), settings && stackSettings(parseSettings(RULES, settings)).parameters);
   const of = (type: string) => all.filter(({ Type }) => Type === `AWS::${type}`);
   const policies = [...of('IAM::Policy'), ...of('IAM::Role').flatMap(({ Policies }) => Policies)];
   const statements = policies.flatMap(({ PolicyDocument }) => PolicyDocument.Statement);
@@ -54,8 +62,23 @@ describe('settings', () => {
   test('the settings file reaches every function unchanged', () => {
     const functions = stack().of('Lambda::Function');
     expect(functions.map(({ FunctionName }) => FunctionName)).toEqual(FUNCTIONS.map(functionName));
-    for (const { Environment } of functions)
-      expect(settingsFromEnvironment(RULES, Environment.Variables)).toEqual(parseSettings(RULES, RUNTIME_SETTINGS));
+    for (const { Environment } of functions) {
+      const file = JSON.parse(Environment.Variables.SETTINGS).file.replace('CodeBucket/asg-warden/', '');
+      expect(settingsFromEnvironment(RULES, Environment.Variables, String(read(file)))).toEqual(
+        parseSettings(RULES, RUNTIME_SETTINGS),
+      );
+    }
+  });
+
+  test('however many overrides there are, the variables stay within the 4,096 bytes that Lambda measures', () => {
+    const sizes = Array.from({ length: 80 }, (_, length) => {
+      const overrides = Array.from({ length }, (_, index) => ({ clusters: [`é${index}`], mode: 'report' }));
+      const functions = stack({ ...EVERY_SETTING, accept: acceptances(1), overrides }).of('Lambda::Function');
+      return Math.max(...functions.map(({ Environment }) => Buffer.byteLength(JSON.stringify(Environment.Variables))));
+    });
+    // Resources stand as their ids here. Their real URLs and ARNs, and the bucket's name, are up to 400 bytes longer.
+    expect(Math.max(...sizes)).toBeLessThan(4096 - 400);
+    expect(Math.max(...sizes)).toBeGreaterThan(3000);
   });
 
   test('so do the defaults', () => {
@@ -77,7 +100,7 @@ describe('settings', () => {
   });
 
   test('by default nothing is there for Slack, an address or the dashboard', () => {
-    expect(JSON.stringify(stack({}).all)).not.toMatch(/SlackQueue|ssm:|Dashboard|"Protocol":"email"/);
+    expect(JSON.stringify(stack({}).all)).not.toMatch(/SlackQueue|ssm:|s3:|Dashboard|"Protocol":"email"/);
   });
 });
 
@@ -109,10 +132,35 @@ describe('roles', () => {
     expect(publishers).toEqual(Array(3).fill(expect.arrayContaining([grant])));
   });
 
-  test('notify reads one parameter', () => {
+  test('notify reads the parameters that the settings name, in its own account and region', () => {
     expect(stack().statements.filter(({ Action }) => Action === 'ssm:GetParameter')).toMatchObject([
       { Resource: 'arn:aws-cn:ssm:cn-north-1:111122223333:parameter/team/slack' },
+      {
+        Resource: ['arn:*:ssm:*:*:parameter/team/prod', 'arn:*:ssm:*:*:parameter/team/pager'],
+        Condition: { StringEquals: { 'aws:ResourceAccount': '111122223333', 'aws:RequestedRegion': 'cn-north-1' } },
+      },
     ]);
+  });
+
+  test("notify publishes to the routes' topics, and uses no other key but for them", () => {
+    expect(stack().byId('RouteTopicsPolicy').PolicyDocument.Statement).toMatchObject([
+      { Action: 'sns:Publish', Resource: [CENTRAL] },
+      { Condition: { StringEquals: { 'kms:EncryptionContext:aws:sns:topicArn': [CENTRAL] } } },
+    ]);
+  });
+
+  test('as many routes as are let through fit the 10,240 characters that IAM allows a role', () => {
+    const routes = (length: number) =>
+      Array.from({ length }, (_, it) => ({ slackWebhookParameter: `/team/slack-${it}`, topicArn: CENTRAL + it }));
+    const withRoutes = (length: number) => stack({ alerts: { ...EVERY_SETTING.alerts, routes: routes(length) } });
+    const { of, byId } = withRoutes(46);
+    const policies = [
+      ...byId('NotifyRole').Policies,
+      ...of('IAM::Policy').filter((it) => it.Roles.includes('NotifyRole')),
+    ];
+    // 600 for the ARNs that stand as ids here.
+    expect(JSON.stringify(policies.map((it) => it.PolicyDocument)).length).toBeLessThan(10_240 - 600);
+    expect(() => withRoutes(47)).toThrow('94 destinations');
   });
 });
 

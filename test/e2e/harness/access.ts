@@ -1,4 +1,5 @@
 import { arn } from './cloud.ts';
+import { ACCOUNT } from './moto.ts';
 import type { Access } from './policy.ts';
 import type { Call } from './proxy.ts';
 
@@ -54,8 +55,13 @@ export function accessesFor({ service, region, operation, path, input }: Call, t
         resource: own(`event-bus/${EventBusName}`),
         context: { 'events:source': [Source] },
       }));
-    case 'ssm':
-      return [{ action, resource: own(`parameter${input.Name}`) }];
+    case 'ssm': {
+      const context = { 'aws:ResourceAccount': [ACCOUNT], 'aws:RequestedRegion': [region] };
+      return [{ action, resource: own(`parameter${input.Name}`), context }];
+    }
+    case 's3':
+      if (operation !== 'GET') break;
+      return [{ action: 's3:GetObject', resource: `arn:aws:s3:::${path.slice(1).split('?')[0]}` }];
   }
   return [{ action: 'unknown', resource: action }];
 }
