@@ -1,6 +1,6 @@
 import * as z from 'zod';
 import { rank, SEVERITIES, type Severity } from '../model/finding.ts';
-import { hasChanges, highestSeverity, type Notice, noticeSchema } from '../model/notice.ts';
+import { aboutFindings, hasChanges, type Notice, noticeSchema } from '../model/notice.ts';
 
 /** What CloudWatch publishes when an alarm changes state. */
 const alarmSchema = z
@@ -49,14 +49,21 @@ export function worthTelling(alert: Alert, minSeverity: Severity): Alert | undef
   const findings = alert.findings.filter(
     ({ severity, changes }) => changes.length > 0 || rank(severity) >= rank(minSeverity),
   );
-  return findings.length > 0 ? { ...alert, findings, severity: highestSeverity(findings) } : undefined;
+  return findings.length > 0 ? { ...alert, ...aboutFindings(findings) } : undefined;
+}
+
+/** Whether it tells of something that the service will not put right by itself. */
+export function needsPerson(alert: Alert): boolean {
+  return alert.kind === 'alarm' ? alert.firing : alert.kind === 'region-skipped' || alert.openSeverity !== null;
 }
 
 function urgency(alert: Alert): number {
-  return alert.kind === 'alarm' ? SEVERITIES.length : rank(alert.severity) + (hasChanges(alert) ? 0.5 : 0);
+  const above = SEVERITIES.length;
+  if (alert.kind !== 'group') return needsPerson(alert) ? 3 * above : above - 0.25;
+  return alert.openSeverity ? above + rank(alert.openSeverity) : rank(alert.severity) + (hasChanges(alert) ? 0.5 : 0);
 }
 
-/** Each alert once: alarms, then the most severe, and among equals changes first and then the oldest. */
+/** Each alert once: what needs a person and then the rest. In both, the service, the most severe, and the oldest. */
 export function inOrder(alerts: readonly Alert[]): Alert[] {
   const unique = new Map(alerts.map((alert) => [alert.id, alert]));
   return [...unique.values()].sort((a, b) => urgency(b) - urgency(a) || a.time.localeCompare(b.time));

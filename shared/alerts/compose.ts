@@ -1,6 +1,6 @@
 import type { Alert } from './alert.ts';
 import { digestOf } from './digest.ts';
-import { alertParts, titleOf } from './full-message.ts';
+import { alertParts, subjectOf } from './full-message.ts';
 import type { Message } from './message.ts';
 
 const MOST_IN_FULL = 3;
@@ -9,9 +9,8 @@ const DIGEST_LINES = [500, 200, 50, 30, 20, 10, 5, 1];
 
 /** Ways to tell of the alerts, from the fullest to the shortest. */
 function* drafts(alerts: readonly Alert[], homeRegion: string): Generator<Message> {
-  const [first, ...others] = alerts;
-  if (first && alerts.length <= MOST_IN_FULL) {
-    const subject = titleOf(first) + (others.length > 0 ? ` (and ${others.length} more)` : '');
+  if (alerts.length <= MOST_IN_FULL) {
+    const subject = subjectOf(alerts);
     for (const longest of LONGEST_BLOCKS) {
       yield { subject, parts: alerts.flatMap((alert) => alertParts(alert, homeRegion, longest)) };
     }

@@ -2,8 +2,9 @@ import { sum } from '../basics/list.ts';
 import { count, listed, shellCommand } from '../basics/text.ts';
 import { NAMES } from '../model/names.ts';
 import type { Notice } from '../model/notice.ts';
-import type { Alert } from './alert.ts';
-import { pauseParts, titleOf } from './full-message.ts';
+import { type Alert, needsPerson } from './alert.ts';
+import { pauseParts, subjectOf, titleOf } from './full-message.ts';
+import { inReadingOrder } from './headline.ts';
 import { clipped, type Message, type Part, part } from './message.ts';
 
 const LONGEST_LINE = 400;
@@ -21,11 +22,17 @@ function withChanges(text: string, notices: readonly Notice[]): string {
   return changes > 0 ? `${text}, ${count(changes, 'change')}` : text;
 }
 
+/** What is wrong, in a sentence. */
+function faultOf(alert: Alert): string | undefined {
+  if (!needsPerson(alert)) return undefined;
+  return alert.kind === 'alarm' ? alert.description?.split('\n')[0] : inReadingOrder(alert.findings)[0]?.summary;
+}
+
 function lineOf(alert: Alert): string {
   const title = clipped(titleOf(alert), LONGEST_LINE);
-  if (isAboutGroup(alert)) return `${title} (${withChanges(alert.region, [alert])})`;
-  const description = alert.kind === 'alarm' && alert.firing && alert.description?.split('\n')[0];
-  return description ? `${title}. ${clipped(description, LONGEST_LINE)}` : title;
+  const where = isAboutGroup(alert) ? ` (${withChanges(alert.region, [alert])})` : '';
+  const fault = faultOf(alert);
+  return title + where + (fault ? `. ${clipped(fault, LONGEST_LINE)}` : '');
 }
 
 function section(heading: string, alerts: readonly Alert[], most: number): Part[] {
@@ -48,28 +55,24 @@ function tally(notices: readonly Notice[]): string[] {
   return [...counts].sort(([, a], [, b]) => b - a).map(([what, amount]) => `${amount} ${what}`);
 }
 
-/** A line for each of the first `most` alerts about the service and about groups. The rest are counted. */
+/** A line for each of the first `most` alerts, of which those that need a person come first. The rest are counted. */
 export function digestOf(alerts: readonly Alert[], homeRegion: string, most: number): Message {
   const notices = alerts.filter(isAboutGroup);
-  const others = alerts.filter((alert) => !isAboutGroup(alert));
-  const groups = new Set(notices.map(({ region, group }) => `${region} ${group}`)).size;
-  const subject = [
-    others.length > 0 && `${count(others.length, 'alert')} about the service`,
-    notices[0] && withChanges(`[${notices[0].severity}] Findings in ${count(groups, 'group')}`, notices),
-  ]
-    .filter(Boolean)
-    .join('; ');
+  const urgent = alerts.filter(needsPerson);
+  const others = alerts.filter((alert) => !needsPerson(alert));
+  const need = `${urgent.length || 'none'} ${urgent.length > 1 ? 'need' : 'needs'} a person`;
   const accounts = [...new Set(alerts.flatMap(({ account }) => account ?? []))];
   const [cluster, ...otherClusters] = new Set(notices.filter((it) => changesIn([it]) > 0).map((it) => it.cluster));
   const parts = [
-    ...part('title', subject),
-    ...part('text', `Account: ${listed(accounts)}`, groups > 0 && `Findings: ${listed(tally(notices), 12)}`),
-    ...section('The service', others, most),
-    ...section('Groups, the most severe first', notices, most),
+    ...part('title', withChanges(`${count(alerts.length, 'alert')}: ${need}`, notices)),
+    ...part('text', `Account: ${listed(accounts)}`),
+    ...section('Needs a person, the most severe first', urgent, most),
+    ...section('Needs nobody', others, Math.max(0, most - urgent.length)),
+    ...part('text', notices.length > 0 && `Findings: ${listed(tally(notices), 12)}`),
     ...part('text', `Every notice is on the SNS topic ${NAMES.findingsTopic}, with its changes and its fix.`),
     ...part('text', 'To see the open findings and recent heals:'),
     ...part('code', shellCommand('asg-warden', 'status', '--region', homeRegion)),
     ...(cluster === undefined ? [] : pauseParts(homeRegion, otherClusters.length > 0 ? null : cluster)),
   ];
-  return { subject, parts };
+  return { subject: subjectOf(alerts), parts };
 }

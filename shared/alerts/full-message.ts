@@ -1,18 +1,24 @@
 import { count, shellCommand } from '../basics/text.ts';
 import { describeChange } from '../model/change.ts';
-import { type Finding, rank } from '../model/finding.ts';
+import type { Finding } from '../model/finding.ts';
 import { functionName, NAMES } from '../model/names.ts';
 import { describeCause, hasChanges, type Notice } from '../model/notice.ts';
 import type { Alarm, Alert } from './alert.ts';
 import { alarmLink, groupLink } from './console-links.ts';
-import { headline } from './headline.ts';
+import { headline, inReadingOrder } from './headline.ts';
 import { type Part, part } from './message.ts';
 
 const ELSEWHERE = `The notice on the SNS topic ${NAMES.findingsTopic} has`;
 
 export function titleOf(alert: Alert): string {
   if (alert.kind === 'alarm') return alert.firing ? `ALARM: ${alert.name}` : `OK again: ${alert.name}`;
-  return alert.kind === 'group' ? `[${alert.severity}] ${headline(alert)}` : headline(alert);
+  return alert.openSeverity ? `[${alert.openSeverity}] ${headline(alert)}` : headline(alert);
+}
+
+/** The account leads, since the end of a subject is cut off. */
+export function subjectOf([first, ...others]: readonly Alert[]): string {
+  const title = first ? `${first.account ? `${first.account}: ` : ''}${titleOf(first)}` : '';
+  return title + (others.length > 0 ? ` (and ${others.length} more)` : '');
 }
 
 export function pauseParts(homeRegion: string, cluster: string | null): Part[] {
@@ -83,7 +89,7 @@ function noticeParts(notice: Notice, homeRegion: string, longest: number): Part[
       'Check prompted by': cause && describeCause(cause) + (cause.time ? ` at ${cause.time}` : ''),
     }),
     ...summaryParts(notice),
-    ...findings.toSorted((a, b) => rank(b.severity) - rank(a.severity)).flatMap((it) => findingParts(it, longest)),
+    ...inReadingOrder(findings).flatMap((it) => findingParts(it, longest)),
     ...part('text', ...errors.map(({ message }) => `Error: ${message}`)),
     ...(group === null ? [] : groupLink(region, group)),
     ...(hasChanges(notice) ? pauseParts(homeRegion, cluster) : []),

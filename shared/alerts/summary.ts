@@ -2,8 +2,7 @@ import { indexBy, sum } from '../basics/list.ts';
 import { hashOf } from '../basics/text.ts';
 import { changesOf, sameChange } from '../model/change.ts';
 import type { Change, Finding } from '../model/finding.ts';
-import type { Notice } from '../model/notice.ts';
-import { highestSeverity } from '../model/notice.ts';
+import { aboutFindings, type Notice } from '../model/notice.ts';
 
 /** For each rule. With these, a summary's size does not grow with the length of an outage. */
 const MOST_CHANGES = 100;
@@ -40,8 +39,7 @@ export function summaryOf(notices: readonly Notice[]): Notice {
   return {
     ...last,
     id: hashOf(...notices.map(({ id }) => id)).slice(0, 22),
-    severity: highestSeverity(findings),
-    findings,
+    ...aboutFindings(findings),
     summarises: {
       notices: sum(notices.map(({ summarises }) => summarises?.notices ?? 1)),
       since: first.summarises?.since ?? first.time,

@@ -11,8 +11,7 @@ export const causeSchema = z.object({
 });
 export type Cause = z.infer<typeof causeSchema>;
 
-/** The body of every message on the findings topic, and the `detail` of every event on the bus. */
-export const noticeSchema = reportSchema.extend({
+const noticeFields = reportSchema.extend({
   /** A duplicate carries the same id. */
   id: z.string(),
   account: z.string(),
@@ -28,10 +27,26 @@ export const noticeSchema = reportSchema.extend({
   /** It stands for several notices that could not be delivered. */
   summarises: z.object({ notices: z.number(), since: z.string(), changesLeftOut: z.number() }).optional(),
 });
+
+/**
+ * The body of every message on the findings topic, and the `detail` of every event on the bus. `openSeverity` is worked
+ * out on reading, since what earlier releases stored and queued lacks it.
+ */
+export const noticeSchema = noticeFields.transform((it) => ({ ...it, openSeverity: openSeverityOf(it.findings) }));
 export type Notice = z.infer<typeof noticeSchema>;
 
-export function highestSeverity(findings: readonly Finding[]): Severity {
+function highestSeverity(findings: readonly Finding[]): Severity {
   return SEVERITIES[Math.max(0, ...findings.map(({ severity }) => rank(severity)))] ?? 'low';
+}
+
+function openSeverityOf(findings: readonly Finding[]): Severity | null {
+  const open = findings.filter(({ status }) => status === 'open');
+  return open.length > 0 ? highestSeverity(open) : null;
+}
+
+/** A notice's findings, with the fields that follow from them. */
+export function aboutFindings(findings: Finding[]): Pick<Notice, 'severity' | 'openSeverity' | 'findings'> {
+  return { severity: highestSeverity(findings), openSeverity: openSeverityOf(findings), findings };
 }
 
 export function hasChanges(notice: Notice): boolean {
@@ -42,7 +57,7 @@ export function serviceNotice(
   fields: Pick<Notice, 'id' | 'account' | 'time' | 'region' | 'kind'> & { message: string; cluster?: string | null },
 ): Notice {
   const cluster = fields.cluster ?? null;
-  return { schemaVersion: 1, ...fields, severity: 'medium', cluster, group: null, findings: [], errors: [] };
+  return { schemaVersion: 1, ...fields, ...aboutFindings([]), severity: 'medium', cluster, group: null, errors: [] };
 }
 
 export function describeCause({ call, caller, via }: Cause): string {

@@ -6,7 +6,7 @@ import { healGroup } from '../heal/heal-group.ts';
 import { changesOf } from '../model/change.ts';
 import { type Finding, identified } from '../model/finding.ts';
 import type { Hint } from '../model/hint.ts';
-import { highestSeverity, type Notice } from '../model/notice.ts';
+import { aboutFindings, type Notice } from '../model/notice.ts';
 import { failedReads, type WorkerGroup } from '../model/worker-group.ts';
 import { launchFailing } from '../rules/checks/launch-failing.ts';
 import type { WritableAccount } from '../sources/account.ts';
@@ -61,12 +61,11 @@ function noticeOf(
     account: service.accountId,
     time: isoTime(now),
     kind: 'group',
-    severity: highestSeverity(findings),
     region,
     cluster: findings[0]?.cluster ?? null,
     group,
     cause,
-    findings,
+    ...aboutFindings(findings),
     errors: errors.map(({ message }) => ({ region, group, message })),
   };
 }

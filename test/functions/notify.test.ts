@@ -61,7 +61,7 @@ test("Slack's queue makes one post and no email, under the deployed settings", a
 test("email's queue makes one email and no post", async () => {
   expect(await invoke(NAMES.emailQueue, [HEAL])).toEqual([]);
   expect(sns.commandCalls(PublishCommand).map(({ args }) => args[0].input)).toMatchObject([
-    { TopicArn: TOPIC, Subject: '[asg-warden] [high] Healed az-rebalance: shop/web' },
+    { TopicArn: TOPIC, Subject: '[asg-warden] 111122223333: Healed az-rebalance: shop/web' },
   ]);
   expect([...slack.requests, ...ssm.calls()]).toEqual([]);
 });

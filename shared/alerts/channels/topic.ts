@@ -17,7 +17,7 @@ function subjectLine(text: string): string {
 
 /** At most ten, or SNS drops the message on raw delivery to a queue. */
 function attributesOf(notice: Notice): Record<string, MessageAttributeValue> {
-  const { kind, account, region, cluster, group, severity, findings } = notice;
+  const { kind, account, region, cluster, group, severity, openSeverity, findings } = notice;
   const texts = Object.entries({
     kind,
     account,
@@ -25,6 +25,7 @@ function attributesOf(notice: Notice): Record<string, MessageAttributeValue> {
     cluster,
     group,
     severity,
+    openSeverity,
     changed: String(hasChanges(notice)),
   });
   const lists = Object.entries({

@@ -10,7 +10,7 @@ test('tells where, what, why, what changed, how to fix the rest and how to stop'
   const cause = { call: 'ResumeProcesses', caller: 'arn:aws:iam::111122223333:role/ci', via: 'Terraform' };
   const findings = [open(), healed({ notes: ['It cannot be undone.'] })];
   expect(noticeText(notice('web', findings, { cause }), 'us-east-2')).toBe(`\
-[high] Healed az-rebalance, open multi-az: shop/web
+[medium] Open multi-az, healed az-rebalance: shop/web
 
 Account: 111122223333
 Region: eu-west-1
@@ -18,18 +18,6 @@ Cluster: shop
 Auto Scaling group: web
 Time: 2027-01-15T12:00:05Z
 Check prompted by: ResumeProcesses by arn:aws:iam::111122223333:role/ci (Terraform)
-
-az-rebalance: healed (high)
-Was: AZRebalance is active.
-
-Why it matters: It terminates nodes.
-
-Changes:
-- suspend AZRebalance
-
-Note: It cannot be undone.
-
-Nothing more to do.
 
 multi-az: open (medium)
 The group spans two zones.
@@ -42,6 +30,18 @@ Split it:
       - eu-west-1a
 
 Then drain the old group.
+
+az-rebalance: healed (high)
+Was: AZRebalance is active.
+
+Why it matters: It terminates nodes.
+
+Changes:
+- suspend AZRebalance
+
+Note: It cannot be undone.
+
+Nothing more to do.
 
 Open the group in the AWS console: https://eu-west-1.console.aws.amazon.com/ec2/home?region=eu-west-1#AutoScalingGroupDetails:id=web
 

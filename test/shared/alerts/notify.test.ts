@@ -12,22 +12,50 @@ async function emailed(bodies: unknown[], minSeverity: Severity = 'medium') {
   return { ...delivery, emails, text: emails[0]?.text };
 }
 
-test('a few notices go in full in one message, the most severe first and each once', async () => {
-  const { emails, text } = await emailed([notice('a', [open()]), notice('b', [healed()]), notice('a', [open()])]);
-  expect(emails.map(({ subject }) => subject)).toEqual(['[high] Healed az-rebalance: shop/b (and 1 more)']);
-  expect(text?.match(/(?<=Auto Scaling group: ).*/g)).toEqual(['b', 'a']);
+test('a few notices go in full in one message, what is open first and each once', async () => {
+  const { emails, text } = await emailed([notice('b', [healed()]), notice('a', [open()]), notice('b', [healed()])]);
+  expect(emails.map(({ subject }) => subject)).toEqual(['111122223333: [medium] Open multi-az: shop/a (and 1 more)']);
+  expect(text?.match(/(?<=Auto Scaling group: ).*/g)).toEqual(['a', 'b']);
 });
 
-test('many make a digest, with the service first', async () => {
+test('in a digest, a group with Launch suspended is named above those that were healed', async () => {
+  const blocked = open({ rule: 'blocked-scaling', severity: 'high', summary: 'Launch is suspended.' });
+  const heals = [...'abcde'].map((group) => notice(group, [healed()]));
+  const { emails, text } = await emailed([...heals, notice('db', [open(), open({ rule: 'zone-skew' }), blocked])]);
+  const title = '[high] Open blocked-scaling, multi-az, zone-skew: shop/db';
+  expect(emails[0]?.subject).toBe(`111122223333: ${title} (and 5 more)`);
+  expect(text.split('\n').slice(0, 9)).toEqual([
+    '6 alerts: 1 needs a person, 5 changes',
+    '',
+    'Account: 111122223333',
+    '',
+    'Needs a person, the most severe first',
+    `- ${title} (eu-west-1). Launch is suspended.`,
+    '',
+    'Needs nobody',
+    '- Healed az-rebalance: shop/a (eu-west-1, 1 change)',
+  ]);
+});
+
+test.each([notice('a', [healed()]), pauseEnded(), alarm('OK', 'ALARM'), alarm('ALARM', 'OK')])(
+  'the subject and the text name the account (%#)',
+  async (body) => {
+    const [{ subject, text }] = (await emailed([body])).emails;
+    expect(subject).toMatch(/^111122223333: /);
+    expect(text).toContain('Account: 111122223333');
+  },
+);
+
+test('many make a digest, with an alarm first', async () => {
   const mild = ['a', 'b'].map((group) => notice(group, [open()]));
   const { emails, text } = await emailed([...mild, pauseEnded(), notice('c', [healed()]), alarm('OK', 'ALARM')]);
-  expect(emails[0]?.subject).toBe('2 alerts about the service; [high] Findings in 3 groups, 1 change');
+  expect(emails[0]?.subject).toBe('111122223333: ALARM: asg-warden-dead-letters (and 4 more)');
   expect(text?.match(/^- .*/gm)).toEqual([
     '- ALARM: asg-warden-dead-letters. A message could not be processed.',
+    '- [medium] Open multi-az: shop/a (eu-west-1). The group spans two zones.',
+    '- [medium] Open multi-az: shop/b (eu-west-1). The group spans two zones.',
     '- The pause of the whole account has ended.',
-    '- [high] Healed az-rebalance: shop/c (eu-west-1, 1 change)',
-    '- [medium] Open multi-az: shop/a (eu-west-1)',
-    '- [medium] Open multi-az: shop/b (eu-west-1)',
+    '- Healed az-rebalance: shop/c (eu-west-1, 1 change)',
   ]);
   expect(text).toContain('Findings: 2 open multi-az, 1 healed az-rebalance');
   expect(text).toContain('SNS topic asg-warden-findings');
@@ -57,8 +85,8 @@ describe('minSeverity', () => {
 });
 
 test.each([
-  ['INSUFFICIENT_DATA', 'ALARM', ['ALARM: asg-warden-dead-letters']],
-  ['ALARM', 'OK', ['OK again: asg-warden-dead-letters']],
+  ['INSUFFICIENT_DATA', 'ALARM', ['111122223333: ALARM: asg-warden-dead-letters']],
+  ['ALARM', 'OK', ['111122223333: OK again: asg-warden-dead-letters']],
   ['INSUFFICIENT_DATA', 'OK', []],
   ['OK', 'INSUFFICIENT_DATA', []],
 ])('an alarm that goes from %s to %s', async (from, to, subjects) => {

@@ -1,5 +1,5 @@
 import type { Finding } from '../../../shared/model/finding.ts';
-import { highestSeverity, type Notice, serviceNotice } from '../../../shared/model/notice.ts';
+import { aboutFindings, type Notice, serviceNotice } from '../../../shared/model/notice.ts';
 
 const WHEN = { account: '111122223333', time: '2027-01-15T12:00:05Z', region: 'eu-west-1' };
 
@@ -34,9 +34,8 @@ export function healed(fields: Partial<Finding> = {}): Finding {
 }
 
 export function notice(group: string, findings: Finding[], fields: Partial<Notice> = {}): Notice {
-  const severity = highestSeverity(findings);
   const about = { id: group, kind: 'group', cluster: 'shop', group } as const;
-  return { schemaVersion: 1, ...WHEN, ...about, severity, findings, errors: [], ...fields };
+  return { schemaVersion: 1, ...WHEN, ...about, ...aboutFindings(findings), errors: [], ...fields };
 }
 
 export function pauseEnded(message = 'The pause of the whole account has ended.'): Notice {

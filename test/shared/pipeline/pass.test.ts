@@ -98,6 +98,7 @@ describe('a heal', () => {
         account: '111122223333',
         time: '2027-01-15T12:00:00Z',
         kind: 'group',
+        openSeverity: null,
         severity: 'high',
         region: 'eu-west-1',
         cluster: 'shop',

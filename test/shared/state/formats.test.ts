@@ -55,6 +55,14 @@ describe('version 1', () => {
     expect(await store.regions()).toMatchObject([JSON.parse(REGION)]);
   });
 
+  it('of a notice in the outbox gains openSeverity', async () => {
+    const severityIn = async (item) =>
+      (await (await storeWith(['group#eu-west-1', 'web', item])).group('eu-west-1', 'web')).outbox[0].notice
+        .openSeverity;
+    expect(await severityIn(GROUP)).toBeNull();
+    expect(await severityIn(GROUP.replaceAll('"healed"', '"open"'))).toBe('medium');
+  });
+
   it('of the queue messages opens with nothing lost', () => {
     for (const hint of [HINT, SWEEP_HINT].map((json) => JSON.parse(json)))
       expect(hintSchema.parse(hint)).toMatchObject(hint);

@@ -22,7 +22,14 @@ const findings = [
   { rule: 'az-rebalance', status: 'healed', changes: [{ action: 'suspend-az-rebalance' }] },
   { rule: 'multi-az', status: 'open', changes: [] },
 ];
-const aboutGroup = (group) => ({ ...aboutService, kind: 'group', cluster: 'prod', group, findings });
+const aboutGroup = (group) => ({
+  ...aboutService,
+  kind: 'group',
+  cluster: 'prod',
+  group,
+  findings,
+  openSeverity: 'low',
+});
 
 beforeEach(() => {
   sns.reset();
@@ -39,9 +46,10 @@ describe('the topic', () => {
 
   it('gets a subject, the notice as JSON, and at most ten attributes, in its own region', async () => {
     const { Subject, Message, attributes } = await published(aboutGroup('workers'));
-    expect(Subject).toBe('[asg-warden] Healed az-rebalance, open multi-az: prod/workers');
+    expect(Subject).toBe('[asg-warden] Open multi-az, healed az-rebalance: prod/workers');
     expect(JSON.parse(Message)).toEqual(aboutGroup('workers'));
     expect(attributes).toMatchObject({ group: 'workers', changed: 'true', rules: '["az-rebalance","multi-az"]' });
+    expect(attributes).toMatchObject({ severity: 'medium', openSeverity: 'low' });
     expect(Object.keys(attributes).length).toBeLessThanOrEqual(10);
     expect(await sns.call(0).thisValue.config.region()).toBe('eu-north-1');
   });
