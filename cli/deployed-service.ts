@@ -1,14 +1,17 @@
 import { InputError } from '../shared/basics/input-error.ts';
 import { NAMES } from '../shared/model/names.ts';
+import { accountIdOf } from '../shared/sources/aws/caller.ts';
 import type { AwsClients } from '../shared/sources/aws/clients.ts';
 import { signIn } from '../shared/sources/aws/sign-in.ts';
 import { failedAs } from '../shared/sources/failure.ts';
 import { sdkTable } from '../shared/state/dynamodb-table.ts';
 import { Store } from '../shared/state/store.ts';
 import type { DeploymentOptions } from './options.ts';
+import { describeAccount } from './output/account.ts';
 
-export function notDeployed(region: string): string {
-  return `asg-warden is not deployed in ${region}. Pass --region with the region that it was deployed to.`;
+export async function notDeployed(aws: AwsClients): Promise<string> {
+  const account = describeAccount(await accountIdOf(aws));
+  return `asg-warden is not deployed in ${aws.homeRegion} of ${account}. Pass --region with the region that it was deployed to.`;
 }
 
 /** Runs `use` on the deployed service's table. */
@@ -20,6 +23,6 @@ export async function withStore<T>(
   try {
     return await use(new Store(sdkTable(aws, NAMES.table)), aws);
   } catch (error) {
-    throw failedAs(error, 'gone') ? new InputError(notDeployed(aws.homeRegion)) : error;
+    throw failedAs(error, 'gone') ? new InputError(await notDeployed(aws)) : error;
   }
 }

@@ -1,6 +1,7 @@
 import { InvalidArgumentError, Option } from 'commander';
-import { SEVERITIES, type Severity } from '../shared/model/finding.ts';
+import { InputError } from '../shared/basics/input-error.ts';
 import { REGION_NAME } from '../shared/settings/schema.ts';
+import { FAIL_ON, type FailOn } from './exit-status.ts';
 
 /** What the options below parse to. A command sees those that it adds. */
 export interface Options {
@@ -9,7 +10,7 @@ export interface Options {
   cluster?: string;
   json?: boolean;
   yes?: boolean;
-  failOn: Severity;
+  failOn: FailOn;
 }
 
 export interface AccountOptions extends Options {
@@ -36,7 +37,14 @@ export function single(value: string, earlier?: string): string {
   return nonEmpty(value);
 }
 
-function repeated(flags: string, description: string, parse = nonEmpty): Option {
+const ONE_ACCOUNT = 'This command works on one account at a time. Only `scan` reads several.';
+
+function oneProfile(value: string, earlier = value): string {
+  if (earlier !== value) throw new InputError(`--profile is given more than once. ${ONE_ACCOUNT}`);
+  return nonEmpty(value);
+}
+
+export function repeated(flags: string, description: string, parse = nonEmpty): Option {
   return new Option(flags, `${description} (repeatable)`).argParser((value, earlier: string[] = []) => [
     ...new Set([...earlier, parse(value)]),
   ]);
@@ -50,17 +58,27 @@ export const option = {
       (value, earlier?: string) => regionName(single(value, earlier)),
     ),
   cluster: (): Option => new Option('--cluster <name>', 'only this cluster').argParser(single),
+  group: (): Option =>
+    new Option('--group <name>', 'only this Auto Scaling group, EKS node group or CLUSTER/NAME').argParser(single),
   from: (): Option => repeated('--from <file>', 'read saved AWS CLI output instead of AWS; - is standard input'),
   events: (): Option => repeated('--events <file>', 'EventBridge events or CloudTrail records'),
   config: (): Option =>
     new Option('--config <file>', 'the settings file (default: asg-warden.yml, if present)').argParser(nonEmpty),
-  profile: (): Option => new Option('--profile <name>', 'the AWS profile to use').argParser(nonEmpty),
+  profile: (): Option => new Option('--profile <name>', 'the AWS profile to use').argParser(oneProfile),
+  /** Whoever has just run `scan --org` will try it here. */
+  noOrg: (): Option =>
+    new Option('--org').hideHelp().argParser(() => {
+      throw new InputError(`${ONE_ACCOUNT} Use --profile in place of --org.`);
+    }),
   remedies: (): Option => new Option('--remedies', 'show how to fix each finding'),
   json: (): Option => new Option('--json', 'print one JSON document'),
   yes: (): Option => new Option('--yes', 'do not ask before changing anything'),
   failOn: (): Option =>
-    new Option('--fail-on <severity>', 'exit with 1 if a finding this severe is open')
-      .choices(SEVERITIES)
+    new Option(
+      '--fail-on <level>',
+      'exit with 1 if a finding this severe is open; unknown is low, and unchecked rules too',
+    )
+      .choices(FAIL_ON)
       .default('medium'),
 };
 

@@ -27,9 +27,11 @@ export interface Scope {
   group?: string;
   /** Once it has fired, no further group is begun. */
   interruption?: AbortSignal;
+  /** Set when it is one of several accounts, which share a line of progress, and a filter that any may match. */
+  amongOthers?: { listed(asgs: Asg[]): void; progress(groups: number): void };
 }
 
-function liveAccount(aws: AwsClients): OwnAccount {
+export function liveAccount(aws: AwsClients): OwnAccount {
   return { ...sdkAccount(aws), writer: (region) => ({ ...sdkWriter(aws, region), ...sdkResumer(aws, region) }) };
 }
 
@@ -42,15 +44,23 @@ async function savedAccount(paths: string[], settings: Settings): Promise<Memory
   throw new InputError(`The input has no group in ${listed(regions)}. Its groups are in ${listed(held)}.`);
 }
 
+export async function settingsOf({ config, region }: Pick<AccountOptions, 'config' | 'region'>): Promise<Settings> {
+  const loaded = await loadSettings(RULES, config);
+  return region ? { ...loaded, regions: region, excludeRegions: [] } : loaded;
+}
+
+export function signInFor(settings: Settings, profile?: string): Promise<AwsClients> {
+  const region = settings.regions === 'all' ? undefined : settings.regions.find((it) => watchesRegion(settings, it));
+  return signIn({ profile, region }, process.env);
+}
+
 /** `source` is for a command with reads of its own. */
 export async function scopeOf(
   options: AccountOptions & { from?: string[]; group?: string },
 ): Promise<Scope & { source: AwsClients | MemoryAccount }> {
-  const { config, region, cluster, group, profile, from } = options;
-  const loaded = await loadSettings(RULES, config);
-  const settings = region ? { ...loaded, regions: region, excludeRegions: [] } : loaded;
-  const named = settings.regions === 'all' ? undefined : settings.regions.find((it) => watchesRegion(settings, it));
-  const source = from ? await savedAccount(from, settings) : await signIn({ profile, region: named }, process.env);
+  const { cluster, group, profile, from } = options;
+  const settings = await settingsOf(options);
+  const source = from ? await savedAccount(from, settings) : await signInFor(settings, profile);
   if (!(source instanceof MemoryAccount))
     return { source, account: liveAccount(source), accountId: await accountIdOf(source), settings, cluster, group };
   const [only = null, ...others] = source.ids;
@@ -59,16 +69,22 @@ export async function scopeOf(
 
 const FILTERS = ['cluster', 'group'] as const;
 
-function namesOf({ name, tags }: Asg, filter: (typeof FILTERS)[number]): string[] {
-  return filter === 'cluster' ? clustersNamed(tags).slice(0, 1) : [name, managedNodegroup(tags)?.name ?? name];
+type Filters = Pick<Scope, (typeof FILTERS)[number]>;
+
+/** A group also goes by the title that reports give it, CLUSTER/NAME. */
+function namesOf({ name, tags }: Asg, filter: keyof Filters): string[] {
+  const cluster = clustersNamed(tags).slice(0, 1);
+  if (filter === 'cluster') return cluster;
+  const short = managedNodegroup(tags)?.name ?? name;
+  return [name, short, ...cluster.map((it) => `${it}/${short}`)];
 }
 
-export function isInScope(scope: Scope, asg: Asg): boolean {
+export function isInScope(scope: Filters, asg: Asg): boolean {
   return FILTERS.every((filter) => !scope[filter] || namesOf(asg, filter).includes(scope[filter]));
 }
 
 /** A misspelt name would otherwise give a clean report. */
-export function assertFiltersMatch(scope: Scope, asgs: readonly Asg[]): void {
+export function assertFiltersMatch(scope: Filters, asgs: readonly Asg[]): void {
   for (const filter of FILTERS) {
     const wanted = scope[filter];
     const known = wanted ? asgs.flatMap((asg) => namesOf(asg, filter)) : [];

@@ -14,12 +14,17 @@ import { assertFiltersMatch, isInScope, type Scope } from './scope.ts';
 
 export interface Survey<T> {
   accountId: string | null;
+  /** Among several accounts, its name in the organisation, or its profile's. */
+  accountName?: string;
   results: T[];
   errors: ReportError[];
   /** Regions that are disabled, or denied by an organisation's policy. */
   skipped: string[];
   interrupted: boolean;
 }
+
+/** The region of an error that kept a whole account from being read. */
+export const EVERY_REGION = 'all';
 
 const REGIONS_AT_ONCE = 8;
 const VISITS_AT_ONCE = 4;
@@ -36,7 +41,7 @@ export async function survey<T>(
   visit: (group: WorkerGroup) => Promise<T>,
   { withLaunchFacts = true } = {},
 ): Promise<Survey<T>> {
-  const { account, settings, interruption } = scope;
+  const { account, settings, interruption, amongOthers } = scope;
   const regions = await watchedRegions(account, settings).catch((error) => {
     if (interruption?.aborted) return [];
     throw error;
@@ -44,8 +49,11 @@ export async function survey<T>(
   const unvisited = new Map<string, number>();
   const seen: Asg[] = [];
   const done = { regions: 0, groups: 0 };
-  const progress = (): void =>
-    showProgress(`${done.regions} of ${regions.length} regions and ${done.groups} groups done`);
+  function progress(groups: number): void {
+    done.groups += groups;
+    if (amongOthers) amongOthers.progress(groups);
+    else showProgress(`${done.regions} of ${regions.length} regions and ${done.groups} groups done`);
+  }
 
   async function surveyRegion(region: string): Promise<T[] | Error> {
     const reader = account.reader(region);
@@ -66,8 +74,7 @@ export async function survey<T>(
         return [];
       });
       results.push(...visited.flat());
-      done.groups += batch.length;
-      progress();
+      progress(batch.length);
     }
     return results;
   }
@@ -75,10 +82,10 @@ export async function survey<T>(
   const outcomes = await pLimit(REGIONS_AT_ONCE).map(regions, async (region) => {
     const outcome = await surveyRegion(region);
     done.regions += 1;
-    progress();
+    progress(0);
     return { region, outcome };
   });
-  clearProgress();
+  if (!amongOthers) clearProgress();
 
   const failures = outcomes.flatMap(({ region, outcome }) =>
     outcome instanceof Error ? { region, error: outcome } : [],
@@ -89,7 +96,8 @@ export async function survey<T>(
     throw first.error;
   const closed = failures.filter(({ error }) => isClosedRegion(error, settings));
   const interrupted = interruption?.aborted === true;
-  if (failures.length === closed.length && !interrupted) assertFiltersMatch(scope, seen);
+  if (amongOthers) amongOthers.listed(seen);
+  else if (failures.length === closed.length && !interrupted) assertFiltersMatch(scope, seen);
   return {
     accountId: scope.accountId ?? onlyAccountOf(seen),
     results: outcomes.flatMap(({ outcome }) => (outcome instanceof Error ? [] : outcome)),

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { messageOf, printable } from '../../shared/basics/text.ts';
+import { accountIdOf } from '../../shared/sources/aws/caller.ts';
 import { signIn } from '../../shared/sources/aws/sign-in.ts';
 import { checkSlack, sendTestAlert } from '../doctor/alerts.ts';
 import type { Deployment, Diagnosis } from '../doctor/check.ts';
@@ -10,6 +11,7 @@ import { checkTrail } from '../doctor/trail.ts';
 import { checkConsumers, checkForwarding, checkRules } from '../doctor/wiring.ts';
 import { EXIT } from '../exit-status.ts';
 import { type DeploymentOptions, example, option } from '../options.ts';
+import { serviceHeading } from '../output/account.ts';
 import { colour, indent, print, printJson, table, WIDTH, wrap } from '../output/terminal.ts';
 
 type Result = Diagnosis & { check: string };
@@ -35,7 +37,8 @@ function resultText({ status, check, detail, fix }: Result): string {
 }
 
 async function doctor(options: DeploymentOptions & { testAlert?: boolean }): Promise<void> {
-  const { deployment, unread } = await findDeployment(await signIn(options, process.env));
+  const aws = await signIn(options, process.env);
+  const [account, { deployment, unread }] = await Promise.all([accountIdOf(aws), findDeployment(aws)]);
   const checks = Object.entries(options.testAlert ? { ...CHECKS, 'test-alert': sendTestAlert } : CHECKS);
   const diagnosed = checks.map(async ([check, run]): Promise<Result> => {
     return {
@@ -48,8 +51,8 @@ async function doctor(options: DeploymentOptions & { testAlert?: boolean }): Pro
     ...unread.map((detail): Result => ({ check: 'regions', status: 'unknown', detail })),
   ];
 
-  if (options.json) printJson({ schemaVersion: 1, checks: results });
-  else print(results.map(resultText).join('\n'));
+  if (options.json) printJson({ schemaVersion: 1, account, checks: results });
+  else print(serviceHeading(account), results.map(resultText).join('\n'));
   const any = (wanted: Diagnosis['status']): boolean => results.some(({ status }) => status === wanted);
   process.exitCode = any('unknown') ? EXIT.error : any('problem') ? EXIT.findings : EXIT.clean;
 }

@@ -9,16 +9,18 @@ import { restartNote } from '../../shared/rules/remedies/remedy.ts';
 import { changesAtRisk } from '../../shared/rules/remedies/reverts.ts';
 import { isRecorded, standingRepairs } from '../../shared/rules/remedies/standing-repairs.ts';
 import { isWatched } from '../../shared/sources/observe.ts';
-import { type AccountReport, audit, type GroupAudit, reportOf } from '../audit.ts';
+import { audit, type GroupAudit } from '../audit.ts';
 import { exitStatus } from '../exit-status.ts';
 import { fixGroup } from '../fix-group.ts';
 import { interruptibly } from '../interruption.ts';
 import { lastingOf } from '../lasting.ts';
 import { type AccountOptions, example, option } from '../options.ts';
+import { describeAccount } from '../output/account.ts';
 import { findingsText } from '../output/findings.ts';
 import { lastingText, undoWarning } from '../output/lasting.ts';
 import { printErrors, summaryText } from '../output/summary.ts';
 import { confirm, print, printJson, wrap } from '../output/terminal.ts';
+import { type AccountReport, reportOf } from '../report.ts';
 import { type Scope, scopeOf } from '../scope.ts';
 import { groupKey, revisit, type Survey, survey } from '../survey.ts';
 
@@ -34,27 +36,31 @@ const allRepairs = (group: WorkerGroup, findings: Finding[]): Change[] => [
   ...changesOf(findings),
 ];
 
-function planText(planned: readonly GroupAudit[], { remedies }: FixOptions): string {
+function planText(plan: Survey<GroupAudit>, { remedies }: FixOptions): string {
+  const planned = plan.results;
   const findings = planned.flatMap((it) => it.findings.filter(({ changes }) => changes.length > 0));
   const undone = planned.filter(({ group }) => isUndone(group.asg.tags)).map(({ group }) => printable(group.asg.name));
   const handedBack = undone.length > 0 ? ` The service will again heal ${listed(undone)}.` : '';
   const advice = remedies ? 'The lines above make them last.' : 'Add --remedies to see the lines that make them last.';
   return [
     findingsText(findings),
-    remedies && lastingText(lastingOf(planned, allRepairs)),
-    undoWarning(lastingOf(planned, ownChanges), advice),
-    wrap(`Plan: ${count(changesOf(findings).length, 'change')} to ${count(planned.length, 'group')}.${handedBack}`),
+    remedies && lastingText(lastingOf(plan, allRepairs)),
+    undoWarning(lastingOf(plan, ownChanges), advice),
+    wrap(
+      `Plan: ${count(changesOf(findings).length, 'change')} to ${count(planned.length, 'group')} in ${describeAccount(plan.accountId)}.${handedBack}`,
+    ),
   ]
     .filter(Boolean)
     .join('\n\n');
 }
 
-function resultText(report: AccountReport, results: readonly GroupAudit[], { remedies }: FixOptions): string[] {
+function resultText(report: AccountReport, outcome: Survey<GroupAudit>, { remedies }: FixOptions): string[] {
   // No later scan can show the lines for a change that the ownership tag does not record, so they are shown now.
-  const shown = results.filter(
+  const results = outcome.results.filter(
     ({ group, findings }) => remedies || changesAtRisk(group, changesOf(findings)).some((it) => !isRecorded(group, it)),
   );
-  const atRisk = lastingOf(results, ownChanges);
+  const shown = { ...outcome, results };
+  const atRisk = lastingOf(outcome, ownChanges);
   const where =
     lastingOf(shown, ownChanges).length === atRisk.length
       ? 'The lines above'
@@ -102,8 +108,8 @@ async function fixIfApproved(scope: Scope, options: FixOptions): Promise<Survey<
       changesOf(findings).length > 0 || (isUndone(group.asg.tags) && mayHeal(group, circumstances)),
   );
   if (planned.length === 0) return before;
-  (options.json ? console.error : print)(planText(planned, options));
-  return (await confirm('Make these changes?'))
+  (options.json ? console.error : print)(planText({ ...before, results: planned }, options));
+  return (await confirm(`Make these changes in ${describeAccount(before.accountId)}?`))
     ? await interruptibly(scope, (writing) => carryOut(writing, before, planned))
     : { ...before, results: before.results.map(unchanged), declined: true };
 }
@@ -120,9 +126,9 @@ async function fix(options: FixOptions): Promise<void> {
       )
     : await fixIfApproved(scope, options);
   const report = reportOf(outcome);
-  if (options.json) printJson({ ...report, lasting: lastingOf(outcome.results, allRepairs) });
-  else if ('declined' in outcome) print('Nothing was changed.');
-  else print(...resultText(report, outcome.results, options));
+  if (options.json) printJson({ ...report, lasting: lastingOf(outcome, allRepairs) });
+  else if ('declined' in outcome) print(`Nothing was changed in ${describeAccount(report.account)}.`);
+  else print(...resultText(report, outcome, options));
   printErrors(report.errors);
   process.exitCode = exitStatus(report, options.failOn);
 }
@@ -140,6 +146,7 @@ export function addFix(program: Command): void {
     .addOption(option.failOn())
     .addOption(option.config())
     .addOption(option.profile())
+    .addOption(option.noOrg())
     .addHelpText('after', example('fix --region us-east-1'))
     .action(fix);
 }

@@ -1,12 +1,14 @@
 import { randomUUID } from 'node:crypto';
 import type { Command } from 'commander';
 import { listed, printable } from '../../shared/basics/text.ts';
+import { accountIdOf } from '../../shared/sources/aws/caller.ts';
 import type { AwsClients } from '../../shared/sources/aws/clients.ts';
 import { pausedUntil } from '../../shared/state/pauses.ts';
 import type { Store } from '../../shared/state/store.ts';
 import { withStore } from '../deployed-service.ts';
 import { parseDuration } from '../duration.ts';
 import { type DeploymentOptions, example, option } from '../options.ts';
+import { describeAccount, serviceHeading } from '../output/account.ts';
 import { describePause } from '../output/pause.ts';
 import { print, wrap } from '../output/terminal.ts';
 import { readStoredState } from '../stored-state.ts';
@@ -35,23 +37,30 @@ function pause(options: DeploymentOptions & { for: number }): Promise<void> {
     // Each pause is an item of its own, so the sweep can delete an ended one without racing a new one.
     await store.savePause({ version: 1, id: randomUUID(), cluster, until: now + options.for });
     const until = pausedUntil(await store.pauses(), cluster, now) ?? now + options.for;
-    print(wrap(`${describePause({ cluster, until })}\nFindings still flow. \`asg-warden unpause\` ends it sooner.`));
+    // After the write, which nothing may delay.
+    const account = await accountIdOf(aws);
+    print(
+      wrap(
+        `${serviceHeading(account)}\n${describePause({ cluster, until })}\nFindings still flow. \`asg-warden unpause\` ends it sooner.`,
+      ),
+    );
     // The pause is in force whether or not this check can be made.
     if (cluster) await warnIfUnknown(store, aws, cluster).catch(() => undefined);
   });
 }
 
 function unpause(options: DeploymentOptions): Promise<void> {
-  return withStore(options, async (store) => {
+  return withStore(options, async (store, aws) => {
     const now = Date.now();
     const active = (await store.pauses()).filter(({ until }) => until > now);
     const ending = active.filter(({ cluster }) => options.cluster === undefined || cluster === options.cluster);
     // The sweep announces an ended pause, then deletes it.
     await Promise.all(ending.map((it) => store.savePause({ ...it, until: now })));
+    const account = await accountIdOf(aws);
     const outcome =
       ending.length > 0
-        ? 'The pause has ended. The next sweep announces that, and heals what has drifted.'
-        : 'There was no such pause.';
+        ? `The pause has ended in ${describeAccount(account)}. The next sweep announces that, and heals what has drifted.`
+        : `There was no such pause in ${describeAccount(account)}.`;
     print(wrap([outcome, ...active.filter((it) => !ending.includes(it)).map(describePause)].join('\n')));
   });
 }

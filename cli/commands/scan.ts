@@ -1,20 +1,19 @@
-import { type Command, Option } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import { count } from '../../shared/basics/text.ts';
 import { changesOf } from '../../shared/model/change.ts';
 import { standingRepairs } from '../../shared/rules/remedies/standing-repairs.ts';
-import { type AccountReport, audit, reportOf } from '../audit.ts';
+import { type AccountsOptions, auditAccounts } from '../accounts.ts';
 import { exitStatus } from '../exit-status.ts';
 import { lastingOf } from '../lasting.ts';
-import { type AccountOptions, example, option } from '../options.ts';
+import { example, option, repeated, single } from '../options.ts';
 import { findingsText } from '../output/findings.ts';
 import { lastingText } from '../output/lasting.ts';
 import { markdownReport } from '../output/markdown.ts';
 import { printErrors, summaryText, totals } from '../output/summary.ts';
 import { print, printJson, wrap } from '../output/terminal.ts';
-import { scopeOf } from '../scope.ts';
+import { type AccountReport, reportOf } from '../report.ts';
 
-interface ScanOptions extends AccountOptions {
-  from?: string[];
+interface ScanOptions extends AccountsOptions {
   markdown?: boolean;
   remedies?: boolean;
 }
@@ -31,9 +30,9 @@ function nextSteps({ findings }: AccountReport, { remedies }: ScanOptions): stri
 }
 
 async function scan(options: ScanOptions): Promise<void> {
-  const outcome = await audit(await scopeOf(options));
-  const lasting = options.remedies ? lastingOf(outcome.results, standingRepairs) : undefined;
-  const report = { ...reportOf(outcome), lasting };
+  const surveys = await auditAccounts(options);
+  const lasting = options.remedies ? surveys.flatMap((it) => lastingOf(it, standingRepairs)) : undefined;
+  const report = { ...reportOf(...surveys), lasting };
   if (options.json) printJson(report);
   else if (options.markdown) print(markdownReport(report, options.remedies === true));
   else
@@ -44,8 +43,14 @@ async function scan(options: ScanOptions): Promise<void> {
       nextSteps(report, options),
     );
   if (options.json && report.clusters.length + report.errors.length === 0) console.error(totals(report));
-  printErrors(report.errors);
+  printErrors(report.errors, surveys.length > 1 || options.org);
   process.exitCode = exitStatus(report, options.failOn);
+}
+
+function roleName(value: string, earlier?: string): string {
+  if (!/^(?:[!-~]+\/)?[\w+=,.@-]{1,64}$/.test(single(value, earlier)) || value.startsWith('arn:'))
+    throw new InvalidArgumentError("Give the role's name, after its path if it has one, and not an ARN.");
+  return value.replace(/^\//, '');
 }
 
 export function addScan(program: Command): void {
@@ -55,13 +60,16 @@ export function addScan(program: Command): void {
     .description('Shows the findings, and the changes that `fix` would make. It is read-only and needs no deployment.')
     .addOption(option.regions())
     .addOption(option.cluster())
+    .addOption(option.group())
     .addOption(option.from())
     .addOption(option.remedies())
     .addOption(option.json())
     .addOption(new Option('--markdown', "print Markdown, for a CI job's summary").conflicts('json'))
     .addOption(option.failOn())
     .addOption(option.config())
-    .addOption(option.profile())
+    .addOption(repeated('--profile <name>', 'an AWS profile whose account is read'))
+    .option('--org', 'read every active account of the organisation')
+    .option('--role <name>', 'with --org, the role to assume in each, under a read-only session policy', roleName)
     .addHelpText(
       'after',
       example('scan --region us-east-1 --cluster prod --remedies', 'scan --markdown >> "$GITHUB_STEP_SUMMARY"'),

@@ -2,13 +2,16 @@ import type { Command } from 'commander';
 import { sum } from '../../shared/basics/list.ts';
 import { count, printable } from '../../shared/basics/text.ts';
 import { DAY, isoTime } from '../../shared/basics/time.ts';
+import { identified } from '../../shared/model/finding.ts';
 import { RULES } from '../../shared/rules/all-rules.ts';
+import { accountIdOf } from '../../shared/sources/aws/caller.ts';
 import type { GroupRecord, RegionRecord } from '../../shared/state/records.ts';
 import { stillOpen } from '../../shared/state/track-findings.ts';
 import { withStore } from '../deployed-service.ts';
 import { describeDuration } from '../duration.ts';
 import { exitStatus } from '../exit-status.ts';
 import { type DeploymentOptions, example, option } from '../options.ts';
+import { serviceHeading } from '../output/account.ts';
 import { findingsText, groupTitle } from '../output/findings.ts';
 import { describePause } from '../output/pause.ts';
 import { printErrors } from '../output/summary.ts';
@@ -60,6 +63,7 @@ function status(options: DeploymentOptions & { remedies?: boolean }): Promise<vo
     const now = Date.now();
     const pauses = (await store.pauses()).filter(({ until }) => until > now);
     const { groups, regions, errors } = await readStoredState(store, aws);
+    const account = await accountIdOf(aws);
     const inCluster = ({ cluster }: { cluster: string | null }): boolean =>
       !options.cluster || cluster === options.cluster;
     const open = groups.flatMap(stillOpen).filter(({ finding }) => inCluster(finding));
@@ -69,7 +73,7 @@ function status(options: DeploymentOptions & { remedies?: boolean }): Promise<vo
       .sort((a, b) => b.at - a.at);
 
     const findings = open.map(({ finding, since }) => ({
-      ...finding,
+      ...identified(finding, account),
       // The first release stored no remedy. The next sweep adds it.
       remedy: finding.remedy || (RULES.find(({ name }) => name === finding.rule)?.fix ?? ''),
       notes: [`Open for ${describeDuration(now - since)}.`, ...(finding.remedy ? finding.notes : [])],
@@ -78,6 +82,7 @@ function status(options: DeploymentOptions & { remedies?: boolean }): Promise<vo
     if (options.json) {
       printJson({
         schemaVersion: 1,
+        account,
         findings,
         errors,
         heals: heals.map(({ at, ...heal }) => ({ time: isoTime(at), ...heal })),
@@ -94,7 +99,12 @@ function status(options: DeploymentOptions & { remedies?: boolean }): Promise<vo
         `${count(findings.length, 'finding')} open${errors.length > 0 ? `, and ${count(errors.length, 'group')} unknown` : ''}. ${sweepText(regions, now)}`,
         ...pauses.map(describePause),
       ];
-      print(findingsText(findings, options.remedies), healsText(heals, now), wrap(closing.join('\n')));
+      print(
+        serviceHeading(account),
+        findingsText(findings, options.remedies),
+        healsText(heals, now),
+        wrap(closing.join('\n')),
+      );
     }
     printErrors(errors);
     process.exitCode = exitStatus({ findings, errors }, options.failOn);

@@ -10,7 +10,8 @@ import { shortKey } from '../../shared/model/template-tags.ts';
 import type { WorkerGroup } from '../../shared/model/worker-group.ts';
 import { exitStatus } from '../exit-status.ts';
 import { interruptibly } from '../interruption.ts';
-import { type AccountOptions, example, option, single } from '../options.ts';
+import { type AccountOptions, example, option } from '../options.ts';
+import { describeAccount } from '../output/account.ts';
 import { groupHeading } from '../output/findings.ts';
 import { printErrors } from '../output/summary.ts';
 import { colour, confirm, indent, print, printJson, WIDTH, wrap } from '../output/terminal.ts';
@@ -69,16 +70,18 @@ function warnings(planned: readonly Planned[]): string {
 async function findPlans(
   scope: Scope,
   only: UndoOptions['only'],
-): Promise<{ planned: Planned[]; errors: ReportError[] }> {
+): Promise<{ account: string | null; planned: Planned[]; errors: ReportError[] }> {
   // The ownership tag alone decides, so that a cluster which the settings now exclude can still be cleaned.
   const picks = ({ tags, deleting }: Asg): boolean => !deleting && tags.has(OWNERSHIP_TAG);
   const {
+    accountId,
     results: groups,
     errors,
     skipped,
   } = await survey(scope, picks, async (group) => group, { withLaunchFacts: false });
   const unknown = groups.filter((group) => !ownershipOf(group.asg.tags));
   return {
+    account: accountId,
     planned: groups.flatMap((group) => {
       const plan = planUndo(group.asg, only);
       return plan ? { group, plan } : [];
@@ -117,7 +120,7 @@ async function carryOut(scope: Scope, planned: Planned[]): Promise<UndoReport> {
   const failures = results.flatMap(({ group, plan }) =>
     plan.errors.map(({ message }) => ({ region: group.region, group: group.asg.name, message })),
   );
-  const total = `Undid ${finished} of ${count(planned.length, 'group')}. The service only reports on those until the next \`asg-warden fix\`.`;
+  const total = `Undid ${finished} of ${count(planned.length, 'group')} in ${describeAccount(scope.accountId)}. The service only reports on those until the next \`asg-warden fix\`.`;
   // The plan no longer tells what happened.
   const partly = finished < planned.length && undone.length > 0 ? ['Taken back:', ...undone.map(entryText)] : [];
   const text = [...partly, wrap(interrupted ? `${total} Interrupted: run it again for the rest.` : total)];
@@ -127,23 +130,25 @@ async function carryOut(scope: Scope, planned: Planned[]): Promise<UndoReport> {
 async function undoChanges(options: UndoOptions): Promise<void> {
   const scope = await scopeOf(options);
   const found = await findPlans(scope, options.only);
-  const { planned } = found;
+  const { account, planned } = found;
+  const where = describeAccount(account);
+  const unchanged = `Nothing was changed in ${where}.`;
   const unread = [...new Set(found.errors.map(({ region }) => region))];
-  const nothing = (text: string): UndoReport => ({ undone: [], errors: [], interrupted: false, text: [text] });
+  const nothing = (text: string): UndoReport => ({ undone: [], errors: [], interrupted: false, text: [wrap(text)] });
 
-  let report = nothing(unread.length > 0 ? 'Nothing was changed.' : "Found no change of asg-warden's to take back.");
+  let report = nothing(unread.length > 0 ? unchanged : `Found no change of asg-warden's to take back in ${where}.`);
   if (planned.length > 0) {
     (options.json ? console.error : print)(
-      `${[...planned.map(entryOf).map(entryText), warnings(planned)].filter(Boolean).join('\n\n')}\n`,
+      `${[`To take back in ${where}:`, ...planned.map(entryOf).map(entryText), warnings(planned)].filter(Boolean).join('\n\n')}\n`,
     );
-    const approved = options.yes || (await confirm('Take these changes back?'));
+    const approved = options.yes || (await confirm(`Take these changes back in ${where}?`));
     report = approved
-      ? await interruptibly(scope, (writing) => carryOut(writing, planned))
-      : nothing('Nothing was changed.');
+      ? await interruptibly({ ...scope, accountId: account }, (writing) => carryOut(writing, planned))
+      : nothing(unchanged);
   }
   const { undone, interrupted, text } = report;
   const errors = [...found.errors, ...report.errors];
-  if (options.json) printJson({ schemaVersion: 1, undone, errors, ...(interrupted && { interrupted }) });
+  if (options.json) printJson({ schemaVersion: 1, account, undone, errors, ...(interrupted && { interrupted }) });
   else print(...text, unread.length > 0 ? wrap(`Changes may remain in ${unread.join(', ')}: see the errors.`) : '');
   printErrors(errors);
   process.exitCode = exitStatus({ findings: [], errors, interrupted }, 'high');
@@ -158,12 +163,13 @@ export function addUndo(program: Command): void {
     )
     .addOption(option.regions())
     .addOption(option.cluster())
-    .option('--group <name>', 'only this Auto Scaling group or EKS node group', single)
+    .addOption(option.group())
     .addOption(new Option('--only <kind>', 'only this kind of change').choices(['suspension', 'tags']))
     .addOption(option.yes())
     .addOption(option.json())
     .addOption(option.config())
     .addOption(option.profile())
+    .addOption(option.noOrg())
     .addHelpText('after', example('undo --cluster prod --group workers --only suspension'))
     .action(undoChanges);
 }

@@ -19,7 +19,7 @@ export async function deployedFunction(
 ): Promise<{ arn: string; variables: Record<string, string> }> {
   const command = new GetFunctionConfigurationCommand({ FunctionName: functionName(name) });
   const found = await callIfPresent('lambda:GetFunctionConfiguration', () => aws.get(LambdaClient).send(command));
-  if (!found) throw new InputError(notDeployed(aws.homeRegion));
+  if (!found) throw new InputError(await notDeployed(aws));
   return { arn: found.FunctionArn ?? '', variables: found.Environment?.Variables ?? {} };
 }
 

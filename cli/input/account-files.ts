@@ -47,7 +47,8 @@ function buildAccount(replies: Reply[]): MemoryAccount {
   const groups = groupReplies.flatMap(({ entries }) => entries);
   requireMemory(sourcesOf(groupReplies), groups.length * BYTES_PER_GROUP);
   const account = new MemoryAccount();
-  for (const { account: id } of replies.flatMap(({ entries }) => entries)) if (id) account.ids.add(id);
+  for (const { account: id } of replies.flatMap(({ entries }) => entries))
+    if (id && /^\d{12}$/.test(id)) account.ids.add(id);
   for (const region of regionsOf(groups)) {
     const state = account.region(region);
     const isHere = (entry: Entry): boolean => (entry.region ?? region) === region;

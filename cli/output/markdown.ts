@@ -1,8 +1,8 @@
 import { printable } from '../../shared/basics/text.ts';
 import { describeChange } from '../../shared/model/change.ts';
 import type { Finding } from '../../shared/model/finding.ts';
-import type { AccountReport } from '../audit.ts';
 import type { Lasting } from '../lasting.ts';
+import type { AccountReport } from '../report.ts';
 import { byGroup, groupTitle, stateOf, withUnknownMerged } from './findings.ts';
 import { LASTING_TITLE, lastingSummary } from './lasting.ts';
 import { errorLines, SUMMARY_COLUMNS, summaryRows, totals } from './summary.ts';
@@ -54,7 +54,7 @@ export function markdownReport(report: AccountReport, withRemedies: boolean): st
   return [
     '## asg-warden',
     text(totals(report)),
-    ...errorLines(report.errors).map((line) => `**Error:** ${text(line)}`),
+    ...errorLines(report.errors, report.accounts.length > 1).map((line) => `**Error:** ${text(line)}`),
     ...(summary.length > 0 ? [table(SUMMARY_COLUMNS, summary)] : []),
     ...byGroup(report.findings).flatMap((findings) => groupSection(findings, withRemedies)),
     ...lastingSection(report.lasting ?? []),

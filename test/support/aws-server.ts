@@ -8,6 +8,7 @@ export interface Asked {
   /** For EKS and Lambda, the path. */
   operation: string;
   region: string;
+  accessKey: string;
   body: string;
 }
 
@@ -18,7 +19,8 @@ export async function startAwsServer(answer: (asked: Asked, response: ServerResp
     const body = await text(request).catch(() => '');
     const { authorization = '', 'x-amz-target': target } = request.headers;
     const operation = new URLSearchParams(body).get('Action') ?? String(target ?? request.url).replace(/.*\./, '');
-    const call = { operation, region: authorization.split('/')[2] ?? '', body };
+    const [accessKey = '', , region = ''] = authorization.replace(/.*Credential=/, '').split('/');
+    const call = { operation, region, accessKey, body };
     asked.push(call);
     answer(call, response);
   });

@@ -21,6 +21,7 @@ type ClientClass<Client> = new (
 /** One account's credentials and SDK clients. It imports no client, so a function bundles only those that it asks for. */
 export class AwsClients {
   readonly #made = new Map<unknown, Map<string, unknown>>();
+  readonly #handlers: DeadlineHandler[] = [];
   readonly #allowance = new StallAllowance();
 
   constructor(
@@ -35,11 +36,18 @@ export class AwsClients {
     this.#made.set(Service, byRegion);
     if (!byRegion.has(region)) {
       const requestHandler = new DeadlineHandler(this.#allowance, region);
+      this.#handlers.push(requestHandler);
       const client = new Service({ ...OPTIONS, ...this.identity, region, requestHandler });
       const stack = client.middlewareStack as MiddlewareStack<object, MetadataBearer>;
       stack.addRelativeTo(checkReply, { relation: 'before', toMiddleware: 'deserializerMiddleware' });
       byRegion.set(region, client);
     }
     return byRegion.get(region) as Client;
+  }
+
+  /** Closes the connections, of which many accounts in many regions would hold thousands. */
+  close(): void {
+    for (const handler of this.#handlers.splice(0)) handler.destroy();
+    this.#made.clear();
   }
 }

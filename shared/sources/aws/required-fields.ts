@@ -25,6 +25,7 @@ export const REQUIRED_FIELDS: Record<string, z.ZodType | undefined> = {
   DescribeRegions: z.object({ Regions: z.array(z.object({ RegionName: some })).min(1) }),
   DescribeNodegroup: z.object({ nodegroup: z.object({}) }),
   UpdateNodegroupConfig: z.object({ update: z.object({}) }),
+  AssumeRole: z.object({ Credentials: z.object({ AccessKeyId: some, SecretAccessKey: some, SessionToken: some }) }),
   GetCallerIdentity: z.object({ Account: some, Arn: some }),
 
   GetItem: nothing,

@@ -90,6 +90,8 @@ test('a working deployment passes every check', async () => {
   const { status, stdout } = await cli('doctor');
   expect([status, stdout.match(/^ok/gm).length]).toEqual([0, 9]);
   expect(stdout).not.toContain('SECRET');
+  expect(stdout).toMatch(/^The service in account 111122223333:/);
+  expect((await cli('doctor', '--json')).json().account).toBe('111122223333');
 });
 
 test('the rules for failed launches are missed only in a release that has them', async () => {

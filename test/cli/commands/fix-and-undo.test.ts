@@ -101,7 +101,12 @@ test('one failed group holds up no other, and is never shown as healed', async (
   const { status, json } = await run('fix', '--yes', '--json');
   expect([status, suspended(), ownership('api')]).toEqual([2, ['web'], undefined]);
   expect(json().errors).toEqual([
-    { region: 'us-east-1', group: 'api', message: expect.stringContaining('autoscaling:SuspendProcesses') },
+    {
+      account: '111122223333',
+      region: 'us-east-1',
+      group: 'api',
+      message: expect.stringContaining('autoscaling:SuspendProcesses'),
+    },
   ]);
   expect(json().findings[0]).toMatchObject({ group: 'api', rule: 'az-rebalance', status: 'open', changes: [] });
 });
@@ -181,10 +186,15 @@ describe('fix', () => {
     setTag('web', 'asg-warden/owned', '1:u:');
     answer.mockResolvedValue('yes');
     const { stdout, status } = await run('fix');
-    const [plan, result] = stdout.split('Plan: 2 changes to 2 groups. The service will again heal web.\n');
+    const [plan, result] = stdout.split(
+      'Plan: 2 changes to 2 groups in account 111122223333. The service will again heal\nweb.\n',
+    );
     expect(plan).not.toMatch(/multi-az|fine/);
     expect(result).toMatch(/shop\/api.*healed +az-rebalance.*shop\/fine.*3 groups checked.*\nMade 2 changes\.\n$/s);
-    expect([answer.mock.calls, status]).toEqual([[[expect.stringContaining('Make these changes?')]], 1]);
+    expect([answer.mock.calls, status]).toEqual([
+      [[expect.stringContaining('Make these changes in account 111122223333?')]],
+      1,
+    ]);
   });
 
   test('does not ask when there is nothing to do', async () => {
@@ -197,7 +207,7 @@ describe('fix', () => {
     answer.mockResolvedValue('n');
     const { json, stderr } = await run('fix', '--json');
     expect([changed(json()), json().findings.some(({ rule }) => rule === 'az-rebalance')]).toEqual([[], true]);
-    expect(stderr).toMatch(/^shop\/api.*Plan: 2 changes to 2 groups\.\n$/s);
+    expect(stderr).toMatch(/^shop\/api.*Plan: 2 changes to 2 groups in account 111122223333\.\n$/s);
   });
 
   test('lists no change as made when the groups cannot be read again', async () => {
@@ -267,7 +277,9 @@ describe('fix', () => {
       ['az-rebalance', []],
       ['multi-az', []],
     ]);
-    expect(errors).toEqual([{ region: 'us-east-1', message: expect.stringContaining('DescribePolicies') }]);
+    expect(errors).toEqual([
+      { account: '111122223333', region: 'us-east-1', message: expect.stringContaining('DescribePolicies') },
+    ]);
   });
 });
 
@@ -278,22 +290,30 @@ describe('undo', () => {
     answer.mockResolvedValue('n');
     const { stdout, status } = await run('undo');
     expect(stdout).toMatch(
-      /^shop\/web +us-east-1\n {2}- resume AZRebalance\n {2}- remove tag label\/team\n\nWarning: Resuming.*\nWarning: An empty.*\nNothing was changed\.\n$/s,
+      /^To take back in account 111122223333:\n\nshop\/web +us-east-1\n {2}- resume AZRebalance\n {2}- remove tag label\/team\n\nWarning: Resuming.*\nWarning: An empty.*\nNothing was changed in account 111122223333\.\n$/s,
     );
     expect([status, suspended(), answer.mock.calls[0][0]]).toEqual([
       0,
       ['web'],
-      expect.stringContaining('Take these changes back?'),
+      expect.stringContaining('Take these changes back in account 111122223333?'),
     ]);
-    expect((await run('undo', '--json')).json()).toEqual({ schemaVersion: 1, undone: [], errors: [] });
+    expect((await run('undo', '--json')).json()).toEqual({
+      schemaVersion: 1,
+      account: '111122223333',
+      undone: [],
+      errors: [],
+    });
   });
 
   test.each([
     [
       'tags',
-      /^shop.*\n {2}- remove tag label\/team\n\nWarning: An empty[^:]*:[^:]*\n\nUndid 1 of 1 group\.[^:]*`\.\n$/,
+      /^To take back.*\n\nshop.*\n {2}- remove tag label\/team\n\nWarning: An empty[^:]*:[^:]*\n\nUndid 1 of 1 group in account 111122223333\.[^:]*`\.\n$/,
     ],
-    ['suspension', /^shop.*\n {2}- resume AZRebalance\n\nWarning: Resuming[^:]*\n\nUndid 1 of 1 group\.[^:]*`\.\n$/],
+    [
+      'suspension',
+      /^To take back.*\n\nshop.*\n {2}- resume AZRebalance\n\nWarning: Resuming[^:]*\n\nUndid 1 of 1 group in account 111122223333\.[^:]*`\.\n$/,
+    ],
   ])('--only %s shows and warns of only that', async (only, output) => {
     expect(await run('undo', '--yes', '--only', only)).toMatchObject({
       status: 0,
@@ -308,6 +328,7 @@ describe('undo', () => {
     mockClient(EKSClient).rejects(awsError('ResourceNotFoundException'));
     expect((await run('undo', '--yes', '--json')).json()).toEqual({
       schemaVersion: 1,
+      account: '111122223333',
       undone: [
         { region: 'us-east-1', cluster: 'shop', group: 'web', nodegroup: 'front', resumed: true, removedTags: [TEAM] },
       ],
@@ -323,7 +344,9 @@ describe('undo', () => {
 
   test('leaves a group that is being deleted', async () => {
     named('web').Status = 'Delete in progress';
-    expect((await run('undo', '--yes')).stdout).toBe("Found no change of asg-warden's to take back.\n");
+    expect((await run('undo', '--yes')).stdout).toBe(
+      "Found no change of asg-warden's to take back in account 111122223333.\n",
+    );
   });
 
   test("cut off after its resume, is finished by a rerun, and then leaves someone else's suspension", async () => {
@@ -370,7 +393,9 @@ describe('undo', () => {
       stdout: expect.stringMatching(/Undid 1 of 1.*Changes may remain in eu-west-1/s),
       stderr: expect.stringMatching(cause),
     });
-    expect((await cli('undo', '--yes')).stdout).toMatch(/^Nothing was changed.\n\nChanges may remain in eu-west-1/);
+    expect((await cli('undo', '--yes')).stdout).toMatch(
+      /^Nothing was changed in account 111122223333.\n\nChanges may remain in eu-west-1/,
+    );
   });
 });
 

@@ -103,6 +103,7 @@ describe('scan --remedies', () => {
       ...plain,
       lasting: [
         {
+          account: '111122223333',
           region: 'us-east-1',
           cluster: 'shop',
           group: 'api',

@@ -19,7 +19,7 @@ test('--json prints one document of findings and planned changes', async () => {
       changes: [{ action: 'suspend-az-rebalance' }],
     }),
   );
-  expect(json().clusters).toEqual([{ region: 'us-east-1', cluster: 'prod', groups: 4 }]);
+  expect(json().clusters).toEqual([{ account: null, region: 'us-east-1', cluster: 'prod', groups: 4 }]);
 });
 
 test('the exit status follows --fail-on', async () => {
@@ -50,7 +50,7 @@ test('--cluster picks its own groups', async () => {
 
 test('an account with no groups says so', async () => {
   expect((await cli('scan', '--from', saved({ AutoScalingGroups: [] }))).stdout).toBe(
-    'No Kubernetes worker group was found.\n',
+    'No Kubernetes worker group was found in an unidentified account.\n',
   );
 });
 
@@ -117,9 +117,11 @@ describe('on a live account', () => {
     'a failed listing is not called an empty account, or a whole one %j',
     async (args) => {
       failIn(undefined, awsError('AccessDenied', 'no', 403));
-      expect((await cli('scan', ...args)).stdout).toMatch(/No group could be checked. This is incomplete/);
+      expect((await cli('scan', ...args)).stdout).toMatch(
+        /No group could be checked in account 111122223333. This is incomplete/,
+      );
       failIn('eu-west-1', awsError('AccessDenied', 'no', 403));
-      expect((await cli('scan', ...args)).stdout).toMatch(/1 group checked.*This is incomplete/s);
+      expect((await cli('scan', ...args)).stdout).toMatch(/1 group checked.*This is\sincomplete/s);
     },
   );
 

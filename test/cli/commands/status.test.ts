@@ -1,4 +1,4 @@
-import { DynamoDBClient, QueryCommand } from '@aws-sdk/client-dynamodb';
+import { DynamoDBClient, PutItemCommand, QueryCommand } from '@aws-sdk/client-dynamodb';
 import { mockClient } from 'aws-sdk-client-mock';
 import { beforeEach, expect, test } from 'vitest';
 import { cli } from '../../support/cli.ts';
@@ -7,6 +7,8 @@ import { OneGroup } from '../../support/service.ts';
 
 let web: OneGroup;
 mockClient(DynamoDBClient)
+  .on(PutItemCommand)
+  .resolves({})
   .on(QueryCommand)
   .callsFake(async ({ ExpressionAttributeValues }) => {
     const items = [...(await web.table.list(ExpressionAttributeValues[':pk'].S))];
@@ -50,4 +52,17 @@ test('status does not call a group clean whose item it cannot read', async () =>
     status: 2,
     stdout: expect.stringContaining('0 findings open, and 1 group unknown.'),
   });
+});
+
+test.each(['status', 'pause --for 1h', 'unpause'])('%s names the account', async (command) => {
+  expect((await cli(...command.split(' '))).stdout).toContain('in account 111122223333');
+});
+
+test('status --json gives the account, and the key that the notice had', async () => {
+  web.edit({ suspended: ['AZRebalance', 'Launch', 'Terminate'] });
+  await web.pass(1);
+  const { account, findings } = (await cli('status', '--json')).json();
+  const announced = web.topic.at(-1).findings.find(({ rule }) => rule === 'blocked-scaling');
+  expect([account, announced.key.length]).toEqual(['111122223333', 22]);
+  expect(findings).toMatchObject([{ account, key: announced.key }]);
 });

@@ -1,0 +1,114 @@
+import pLimit from 'p-limit';
+import { InputError } from '../shared/basics/input-error.ts';
+import { messageOf, printable } from '../shared/basics/text.ts';
+import type { Asg } from '../shared/model/resources.ts';
+import type { Settings } from '../shared/settings/schema.ts';
+import { callerOf } from '../shared/sources/aws/caller.ts';
+import { AwsClients } from '../shared/sources/aws/clients.ts';
+import { activeAccounts, assumeReadOnly } from '../shared/sources/aws/organisation.ts';
+import { audit, type GroupAudit } from './audit.ts';
+import type { AccountOptions } from './options.ts';
+import { clearProgress, showProgress } from './output/terminal.ts';
+import { assertFiltersMatch, liveAccount, scopeOf, settingsOf, signInFor } from './scope.ts';
+import { EVERY_REGION, type Survey } from './survey.ts';
+
+export interface AccountsOptions extends Omit<AccountOptions, 'profile'> {
+  profile?: string[];
+  org?: boolean;
+  role?: string;
+  from?: string[];
+  group?: string;
+}
+
+/** An account to read. Its id is null when a profile gave no way in. */
+interface Target {
+  id: string | null;
+  name?: string;
+  open(): Promise<AwsClients>;
+}
+
+const ACCOUNTS_AT_ONCE = 8;
+
+/** The profile's own account, or with a role all those of its organisation. */
+async function targetsOf(settings: Settings, profile: string | undefined, role: string | undefined): Promise<Target[]> {
+  const aws = await signInFor(settings, profile);
+  const { account, partition } = await callerOf(aws);
+  // Clients of its own, since they are closed while the others are still needed for AssumeRole.
+  const openOwn = async (): Promise<AwsClients> => new AwsClients(aws.homeRegion, aws.identity);
+  if (!role) return [{ id: account, name: profile, open: openOwn }];
+  return (await activeAccounts(aws)).map(({ id, name }) => ({
+    id,
+    name,
+    // The management account has none of the roles that Organizations and Control Tower make.
+    open: id === account ? openOwn : () => assumeReadOnly(aws, `arn:${partition}:iam::${id}:role/${role}`),
+  }));
+}
+
+function eachOnce(targets: readonly Target[]): Target[] {
+  return targets.filter((target) => {
+    const first = targets.find(({ id }) => id !== null && id === target.id) ?? target;
+    if (first !== target && first.name !== target.name)
+      console.error(
+        printable(`warning: ${target.name} is also account ${target.id}, which is read once, as ${first.name}.`),
+      );
+    return first === target;
+  });
+}
+
+async function findTargets(settings: Settings, { profile = [], role }: AccountsOptions): Promise<Target[]> {
+  if (profile.length <= 1) return eachOnce(await targetsOf(settings, profile[0], role));
+  // One at a time, since signing in can prompt for a code or open a browser.
+  const found = await pLimit(1).map(profile, (name) =>
+    targetsOf(settings, name, role).catch((error): Target[] => [{ id: null, name, open: () => Promise.reject(error) }]),
+  );
+  return eachOnce(found.flat());
+}
+
+function unread({ id }: Target, error: unknown): Survey<GroupAudit> {
+  const errors = [{ region: EVERY_REGION, message: messageOf(error) }];
+  return { accountId: id, results: [], errors, skipped: [], interrupted: false };
+}
+
+async function auditSideBySide(options: AccountsOptions): Promise<Survey<GroupAudit>[]> {
+  const settings = await settingsOf(options);
+  const targets = await findTargets(settings, options);
+  const filters = { cluster: options.cluster, group: options.group };
+  const seen: Asg[][] = [];
+  const done = { accounts: 0, groups: 0 };
+  function progress(groups: number): void {
+    done.groups += groups;
+    showProgress(`${done.accounts} of ${targets.length} accounts and ${done.groups} groups done`);
+  }
+  const amongOthers = { listed: (asgs: Asg[]) => seen.push(asgs), progress };
+
+  async function auditTarget({ id, open }: Target): Promise<Survey<GroupAudit>> {
+    const aws = await open();
+    const scope = { account: liveAccount(aws), accountId: id, settings, ...filters, amongOthers };
+    return await audit(scope).finally(() => aws.close());
+  }
+
+  progress(0);
+  const surveys = await pLimit(ACCOUNTS_AT_ONCE).map(targets, async (target) => {
+    const outcome = await auditTarget(target).catch((error) => unread(target, error));
+    done.accounts += 1;
+    progress(0);
+    return { ...outcome, accountName: target.name };
+  });
+  clearProgress();
+  // What a filter names may be in an account that could not be read.
+  if (surveys.every(({ errors }) => errors.length === 0)) assertFiltersMatch(filters, seen.flat());
+  return surveys;
+}
+
+/** One survey for each account that the options name. Among several, one that fails has only an error. */
+export async function auditAccounts(options: AccountsOptions): Promise<Survey<GroupAudit>[]> {
+  const { org, role, from, profile = [] } = options;
+  if (org && !role)
+    throw new InputError(
+      '--org needs --role, with the name of a role in each account, such as OrganizationAccountAccessRole.',
+    );
+  if (role && !org) throw new InputError('--role needs --org. To assume a role in one account, use a --profile.');
+  if (!org && profile.length <= 1) return [await audit(await scopeOf({ ...options, profile: profile[0] }))];
+  if (from) throw new InputError('--from reads no account, so it cannot go with --org or several profiles.');
+  return await auditSideBySide(options);
+}

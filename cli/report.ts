@@ -1,0 +1,97 @@
+import { indexBy } from '../shared/basics/list.ts';
+import { type Identified, identified, type Report, type ReportError } from '../shared/model/finding.ts';
+import { accountOf } from '../shared/model/resources.ts';
+import type { WorkerGroup } from '../shared/model/worker-group.ts';
+import type { GroupAudit } from './audit.ts';
+import type { Lasting } from './lasting.ts';
+import type { Survey } from './survey.ts';
+
+export interface AccountEntry {
+  /** Null where a dump does not show it, or a profile gave no way in. */
+  account: string | null;
+  /** Its name in the organisation, or its profile's. */
+  name?: string;
+  groups: number;
+  /** False if it has errors. */
+  complete: boolean;
+  skippedRegions: string[];
+}
+
+export type AccountError = ReportError & { account: string | null; accountName?: string };
+
+/** The JSON document of `scan` and `fix`, for one account or many. */
+export interface AccountReport extends Report {
+  /** Null unless the report is of one account, and that is known. */
+  account: string | null;
+  accounts: AccountEntry[];
+  findings: Identified[];
+  errors: AccountError[];
+  clusters: { account: string | null; region: string; cluster: string | null; groups: number }[];
+  /** In any of the accounts. */
+  skippedRegions: string[];
+  /** From `fix`, and from `scan --remedies`. */
+  lasting?: Lasting[];
+  /** Ctrl-C stopped `fix`, so the report is of the groups that it had reached. */
+  interrupted?: true;
+}
+
+/** A dump can hold groups of several accounts, and then only their ARNs tell. */
+export function accountOfGroup({ accountId }: Pick<Survey<unknown>, 'accountId'>, { asg }: WorkerGroup): string | null {
+  return accountId ?? accountOf(asg) ?? null;
+}
+
+/** A failed read that many groups share is one error, about their region. */
+function groupErrors(audits: readonly GroupAudit[]): ReportError[] {
+  const errors = new Map<Error, ReportError>();
+  for (const { group, errors: own } of audits) {
+    for (const error of own)
+      errors.set(error, {
+        region: group.region,
+        group: errors.has(error) ? undefined : group.asg.name,
+        message: error.message,
+      });
+  }
+  return [...errors.values()];
+}
+
+function partOf(survey: Survey<GroupAudit>): Pick<AccountReport, 'accounts' | 'findings' | 'errors' | 'clusters'> {
+  const { accountId, accountName, results, skipped } = survey;
+  const errors = [...survey.errors, ...groupErrors(results)];
+  const places = results.map(({ group }) => ({
+    account: accountOfGroup(survey, group),
+    region: group.region,
+    cluster: group.cluster,
+  }));
+  const ids = results.length > 0 ? new Set(places.map(({ account }) => account)) : [accountId];
+  return {
+    accounts: [...ids].map((account) => ({
+      account,
+      name: accountName,
+      groups: places.filter((it) => it.account === account).length,
+      complete: errors.length === 0,
+      skippedRegions: skipped,
+    })),
+    findings: results.flatMap(({ group, findings }) =>
+      findings.map((it) => identified(it, accountOfGroup(survey, group))),
+    ),
+    errors: errors.map((error) => ({ account: accountId, accountName, ...error })),
+    clusters: [...indexBy(places, ({ account, region, cluster }) => `${account} ${region} ${cluster}`)]
+      .sort(([a], [b]) => (a < b ? -1 : 1))
+      .map(([, same]) => ({ ...same[0], groups: same.length })),
+  };
+}
+
+export function reportOf(...surveys: Survey<GroupAudit>[]): AccountReport {
+  const parts = surveys.map(partOf);
+  const accounts = parts.flatMap((it) => it.accounts);
+  return {
+    schemaVersion: 1,
+    account: accounts.length === 1 ? (accounts[0]?.account ?? null) : null,
+    accounts,
+    findings: parts.flatMap((it) => it.findings),
+    errors: parts.flatMap((it) => it.errors),
+    clusters: parts.flatMap((it) => it.clusters),
+    skippedRegions: [...new Set(surveys.flatMap(({ skipped }) => skipped))],
+    ...(surveys.some(({ interrupted }) => interrupted) && { interrupted: true }),
+  };
+}
