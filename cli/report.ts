@@ -31,6 +31,8 @@ export interface AccountReport extends Report {
   skippedRegions: string[];
   /** From `fix`, and from `scan --remedies`. */
   lasting?: Lasting[];
+  /** About settings that do nothing. */
+  warnings?: string[];
   /** Ctrl-C stopped `fix`, so the report is of the groups that it had reached. */
   interrupted?: true;
 }

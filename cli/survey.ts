@@ -4,6 +4,9 @@ import { count } from '../shared/basics/text.ts';
 import type { ReportError } from '../shared/model/finding.ts';
 import { type Asg, accountOf } from '../shared/model/resources.ts';
 import type { WorkerGroup } from '../shared/model/worker-group.ts';
+import type { GroupNames } from '../shared/settings/accept.ts';
+import type { Settings } from '../shared/settings/schema.ts';
+import { workersAmong } from '../shared/settings/warnings.ts';
 import { asError, failedAs } from '../shared/sources/failure.ts';
 import { LaunchFacts } from '../shared/sources/launch-facts.ts';
 import { BATCH_SIZE, observe } from '../shared/sources/observe.ts';
@@ -21,6 +24,10 @@ export interface Survey<T> {
   /** Regions that are disabled, or denied by an organisation's policy. */
   skipped: string[];
   interrupted: boolean;
+  /** Absent if the account could not be read. */
+  settings?: Settings;
+  /** All of them, picked or not. Absent unless each region was listed. */
+  workers?: GroupNames[];
 }
 
 /** The region of an error that kept a whole account from being read. */
@@ -110,6 +117,8 @@ export async function survey<T>(
     ],
     skipped: closed.map(({ region }) => region),
     interrupted,
+    settings,
+    workers: failures.length === closed.length && !interrupted ? workersAmong(seen) : undefined,
   };
 }
 

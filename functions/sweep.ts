@@ -29,7 +29,9 @@ const service: Service = {
   sleep: setTimeout,
 };
 
-function finish({ errors, ...result }: SweepResult): void {
+function finish({ errors, warnings = [], ...result }: SweepResult): void {
+  if (warnings.length > 0)
+    logger.warn('Some settings do nothing', { count: warnings.length, first: warnings.slice(0, 10) });
   logger.info('Sweep ended', result);
   throwAny(errors);
 }

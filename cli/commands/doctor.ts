@@ -13,6 +13,7 @@ import { EXIT } from '../exit-status.ts';
 import { type DeploymentOptions, example, option } from '../options.ts';
 import { serviceHeading } from '../output/account.ts';
 import { colour, indent, print, printJson, table, WIDTH, wrap } from '../output/terminal.ts';
+import { printWarnings } from '../settings-warnings.ts';
 
 type Result = Diagnosis & { check: string };
 
@@ -38,7 +39,7 @@ function resultText({ status, check, detail, fix }: Result): string {
 
 async function doctor(options: DeploymentOptions & { testAlert?: boolean }): Promise<void> {
   const aws = await signIn(options, process.env);
-  const [account, { deployment, unread }] = await Promise.all([accountIdOf(aws), findDeployment(aws)]);
+  const [account, { deployment, unread, warnings }] = await Promise.all([accountIdOf(aws), findDeployment(aws)]);
   const checks = Object.entries(options.testAlert ? { ...CHECKS, 'test-alert': sendTestAlert } : CHECKS);
   const diagnosed = checks.map(async ([check, run]): Promise<Result> => {
     return {
@@ -51,8 +52,9 @@ async function doctor(options: DeploymentOptions & { testAlert?: boolean }): Pro
     ...unread.map((detail): Result => ({ check: 'regions', status: 'unknown', detail })),
   ];
 
-  if (options.json) printJson({ schemaVersion: 1, account, checks: results });
+  if (options.json) printJson({ schemaVersion: 1, account, checks: results, warnings });
   else print(serviceHeading(account), results.map(resultText).join('\n'));
+  printWarnings(warnings);
   const any = (wanted: Diagnosis['status']): boolean => results.some(({ status }) => status === wanted);
   process.exitCode = any('unknown') ? EXIT.error : any('problem') ? EXIT.findings : EXIT.clean;
 }

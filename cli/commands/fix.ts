@@ -22,6 +22,7 @@ import { printErrors, summaryText } from '../output/summary.ts';
 import { confirm, print, printJson, wrap } from '../output/terminal.ts';
 import { type AccountReport, reportOf } from '../report.ts';
 import { type Scope, scopeOf } from '../scope.ts';
+import { printWarnings, warningsAbout } from '../settings-warnings.ts';
 import { groupKey, revisit, type Survey, survey } from '../survey.ts';
 
 interface FixOptions extends AccountOptions {
@@ -107,8 +108,9 @@ async function fixIfApproved(scope: Scope, options: FixOptions): Promise<Survey<
     ({ group, findings }) =>
       changesOf(findings).length > 0 || (isUndone(group.asg.tags) && mayHeal(group, circumstances)),
   );
+  if (planned.length > 0) (options.json ? console.error : print)(planText({ ...before, results: planned }, options));
+  printWarnings(warningsAbout([before], options));
   if (planned.length === 0) return before;
-  (options.json ? console.error : print)(planText({ ...before, results: planned }, options));
   return (await confirm(`Make these changes in ${describeAccount(before.accountId)}?`))
     ? await interruptibly(scope, (writing) => carryOut(writing, before, planned))
     : { ...before, results: before.results.map(unchanged), declined: true };
@@ -125,10 +127,11 @@ async function fix(options: FixOptions): Promise<void> {
         ),
       )
     : await fixIfApproved(scope, options);
-  const report = reportOf(outcome);
+  const report = { ...reportOf(outcome), warnings: warningsAbout([outcome], options) };
   if (options.json) printJson({ ...report, lasting: lastingOf(outcome, allRepairs) });
   else if ('declined' in outcome) print(`Nothing was changed in ${describeAccount(report.account)}.`);
   else print(...resultText(report, outcome, options));
+  if (options.yes) printWarnings(report.warnings);
   printErrors(report.errors);
   process.exitCode = exitStatus(report, options.failOn);
 }

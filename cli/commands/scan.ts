@@ -7,13 +7,16 @@ import { exitStatus } from '../exit-status.ts';
 import { lastingOf } from '../lasting.ts';
 import { example, option, repeated, single } from '../options.ts';
 import { findingsText } from '../output/findings.ts';
+import { checkHtmlPath, writeHtml } from '../output/html/write.ts';
 import { lastingText } from '../output/lasting.ts';
 import { markdownReport } from '../output/markdown.ts';
 import { printErrors, summaryText, totals } from '../output/summary.ts';
 import { print, printJson, wrap } from '../output/terminal.ts';
 import { type AccountReport, reportOf } from '../report.ts';
+import { printWarnings, warningsAbout } from '../settings-warnings.ts';
 
 interface ScanOptions extends AccountsOptions {
+  html?: string;
   markdown?: boolean;
   remedies?: boolean;
 }
@@ -30,9 +33,10 @@ function nextSteps({ findings }: AccountReport, { remedies }: ScanOptions): stri
 }
 
 async function scan(options: ScanOptions): Promise<void> {
+  checkHtmlPath(options);
   const surveys = await auditAccounts(options);
   const lasting = options.remedies ? surveys.flatMap((it) => lastingOf(it, standingRepairs)) : undefined;
-  const report = { ...reportOf(...surveys), lasting };
+  const report = { ...reportOf(...surveys), lasting, warnings: warningsAbout(surveys, options) };
   if (options.json) printJson(report);
   else if (options.markdown) print(markdownReport(report, options.remedies === true));
   else
@@ -43,8 +47,10 @@ async function scan(options: ScanOptions): Promise<void> {
       nextSteps(report, options),
     );
   if (options.json && report.clusters.length + report.errors.length === 0) console.error(totals(report));
+  printWarnings(report.warnings);
   printErrors(report.errors, surveys.length > 1 || options.org);
   process.exitCode = exitStatus(report, options.failOn);
+  await writeHtml(report, surveys, options);
 }
 
 function roleName(value: string, earlier?: string): string {
@@ -65,6 +71,7 @@ export function addScan(program: Command): void {
     .addOption(option.remedies())
     .addOption(option.json())
     .addOption(new Option('--markdown', "print Markdown, for a CI job's summary").conflicts('json'))
+    .option('--html <file>', 'also write the report as one page, to open in a browser or to mail', single)
     .addOption(option.failOn())
     .addOption(option.config())
     .addOption(repeated('--profile <name>', 'an AWS profile whose account is read'))

@@ -8,6 +8,11 @@ const STRAYS = [
   { pattern: /[\u00a0\u2007\u202f]/g, meant: ' ', name: 'a no-break space. Replace each with an ordinary space' },
   { pattern: /[\u2000-\u200a\u3000]/g, meant: ' ', name: 'a typographic space. Replace each with an ordinary space' },
   { pattern: /[\u200b\u2060]/g, meant: '', name: 'a zero-width space. Delete each' },
+  {
+    pattern: /(?<!\S)\/[/*].*/g,
+    meant: '',
+    name: 'a comment of a kind that YAML lacks. Delete it, or start it with #',
+  },
 ];
 
 /** What the text starts with, if it is one of these, and what to do about it. */

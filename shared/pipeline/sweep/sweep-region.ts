@@ -4,6 +4,8 @@ import { changesOf } from '../../model/change.ts';
 import type { Hint } from '../../model/hint.ts';
 import type { Asg } from '../../model/resources.ts';
 import { failedReads, type WorkerGroup } from '../../model/worker-group.ts';
+import type { GroupNames } from '../../settings/accept.ts';
+import { workersAmong } from '../../settings/warnings.ts';
 import { asError } from '../../sources/failure.ts';
 import { LaunchFacts } from '../../sources/launch-facts.ts';
 import { BATCH_SIZE, isWatched, observe } from '../../sources/observe.ts';
@@ -33,6 +35,8 @@ export interface RegionResult {
   openFindings: number;
   enqueued: number;
   errors: Error[];
+  /** Absent if the region's groups were not listed. */
+  workers?: GroupNames[];
 }
 
 /** Runs the pure half of `reconcile`, to see whether the whole would do anything. */
@@ -133,7 +137,7 @@ export async function sweepRegion(service: Service, last: RegionRecord, run: Swe
   if (listed instanceof Error) {
     const nothing = { record: last, openFindings: 0, enqueued: 0, errors: [] };
     if (isClosedRegion(listed, service.settings))
-      return { ...nothing, record: await skipRegion(service, last, messageOf(listed)) };
+      return { ...nothing, record: await skipRegion(service, last, messageOf(listed)), workers: [] };
     // `status` and `doctor` find regions by their records, and must see one that has never been swept.
     if (last.startedAt === undefined) await service.store.saveRegion(last);
     return { ...nothing, errors: [listed] };
@@ -151,5 +155,5 @@ export async function sweepRegion(service: Service, last: RegionRecord, run: Swe
   // Having only finished an earlier sweep, this one still owes the groups before the place where that stopped.
   else if (last.resumeAfter && run.origin !== 'continuation')
     await service.queues.sweep({ version: 1, id: hashOf(run.id), region, at });
-  return result;
+  return { ...result, workers: workersAmong(listed) };
 }

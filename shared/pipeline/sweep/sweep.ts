@@ -2,6 +2,7 @@ import { sum } from '../../basics/list.ts';
 import { messageOf } from '../../basics/text.ts';
 import { MINUTE } from '../../basics/time.ts';
 import type { Settings } from '../../settings/schema.ts';
+import { settingsWarnings } from '../../settings/warnings.ts';
 import { asError, CallFailure } from '../../sources/failure.ts';
 import { watchedRegions, watchesRegion } from '../../sources/regions.ts';
 import type { RegionRecord } from '../../state/records.ts';
@@ -22,6 +23,8 @@ export interface SweepResult {
   /** Every region has been swept to its end, now or lately. */
   complete: boolean;
   errors: Error[];
+  /** About the settings, from a scheduled sweep. */
+  warnings?: string[];
 }
 
 const NO_SWEEP: SweepResult = { groups: 0, openFindings: 0, enqueued: 0, skipped: [], complete: true, errors: [] };
@@ -45,6 +48,12 @@ function recordFor(records: readonly RegionRecord[], region: string): RegionReco
   return records.find((record) => record.region === region) ?? { version: 1, region, groups: 0 };
 }
 
+function warningsOf({ settings, clock, accountId }: Service, results: readonly RegionResult[]): string[] {
+  const groups = results.flatMap(({ workers = [] }) => workers);
+  const isWhole = results.every(({ workers }) => workers);
+  return settingsWarnings(settings, clock(), isWhole ? { groups, place: `account ${accountId}` } : undefined);
+}
+
 /** One region's failure is a result like any other, so it holds up no other region. */
 async function sweepRegions(service: Service, records: readonly RegionRecord[], run: SweepRun): Promise<SweepResult> {
   const failed = (record: RegionRecord, error: unknown): RegionResult => ({
@@ -66,6 +75,7 @@ async function sweepRegions(service: Service, records: readonly RegionRecord[], 
     skipped: results.filter(({ record }) => record.skipped).map(({ record }) => record.region),
     complete: !results.some(({ record }) => isOverdue(record, service.settings, service.clock())),
     errors,
+    ...(run.origin === 'schedule' && { warnings: warningsOf(service, results) }),
   };
 }
 

@@ -248,3 +248,10 @@ test.each([['doctor'], ['status'], ['pause', '--for', '1h'], ['unpause']])(
     });
   },
 );
+
+test('deployed settings that do nothing get a warning, and fail no check', async () => {
+  deployedWith('/hook', OPS, { SETTINGS: JSON.stringify({ regions, overrides: [{ clusters: ['shop', 'shpo'] }] }) });
+  const { status, stderr, json } = await cli('doctor', '--json');
+  const warning = 'overrides.0: "shpo" matches no cluster in account 111122223333; did you mean "shop"?';
+  expect([status, json().warnings, stderr.split('\n')[0]]).toEqual([0, [warning], `warning: ${warning}`]);
+});

@@ -47,6 +47,7 @@ test.each([
   [`alerts: { slackWebhookParameter:${HOOK} }`, 'a key holds a colon'],
   ['```yaml\nmode: report\n```\n', 'line 1 has a Markdown code fence'],
   ['mode: report\n```\n', 'line 2 has a Markdown code fence'],
+  ['{\n  // Ours\n  "mode": "report"\n}', 'line 2 has a comment of a kind that YAML lacks'],
   ['mode:\u00a0report\n', 'line 1 has a no-break space'],
   ['#\u00a0Ours\nrules:\n\u00a0\u00a0multi-az: off\n', 'line 3 has a no-break space'],
   ['overrides:\n- clusters: [a]\n\u00a0\u00a0mode: report\n', 'line 3 has a no-break space'],

@@ -1,0 +1,53 @@
+import { createHash } from 'node:crypto';
+import { isoTime } from '../../../shared/basics/time.ts';
+import type { GroupAudit } from '../../audit.ts';
+import type { AccountReport } from '../../report.ts';
+import type { Survey } from '../../survey.ts';
+import { describeAccount } from '../account.ts';
+import { grid } from './grid.ts';
+import { groupList } from './groups.ts';
+import { counted, html, Markup } from './markup.ts';
+import { rowsOf } from './rows.ts';
+import { rulesTable } from './rules.ts';
+import { SCRIPT } from './script.ts';
+import { STYLE } from './style.ts';
+import { errorsNotice, headline, notice, totals } from './totals.ts';
+
+/** What a reader who did not run the command cannot know. */
+export interface Occasion {
+  now: number;
+  /** The options that left groups out, as they were typed. */
+  groupFilters: string[];
+  findingFilters: string[];
+  isFromFiles: boolean;
+}
+
+const hash = (text: string): string => `'sha256-${createHash('sha256').update(text).digest('base64')}'`;
+
+/** The browser itself then refuses any request, and any script but this one. */
+const POLICY = `default-src 'none'; style-src ${hash(STYLE)}; script-src ${hash(SCRIPT)}; base-uri 'none'; form-action 'none'`;
+
+export function htmlPage(report: AccountReport, surveys: readonly Survey<GroupAudit>[], occasion: Occasion): string {
+  const { accounts, skippedRegions, warnings = [] } = report;
+  const rows = rowsOf(report, surveys);
+  const [only, ...others] = accounts;
+  const subject =
+    only && others.length === 0 ? describeAccount(only.account, only.name) : counted(accounts.length, 'account');
+  const time = `${isoTime(occasion.now).slice(0, 16).replace('T', ' ')} UTC`;
+  const filters = [...occasion.groupFilters, ...occasion.findingFilters];
+  const isNarrowed = occasion.findingFilters.length > 0;
+  return html`<!doctype html><html lang="en"><head><meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="${POLICY}">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <title>Node groups in ${subject}, ${time}</title><style>${new Markup(STYLE)}</style></head>
+    <body>${rows.length > 0 && html`<a class="skip" href="#groups">Skip to the node groups</a>`}<main>
+      <p class="soft">Kubernetes autoscaling in ${subject} · ${time}${occasion.isFromFiles && ', from saved files'}
+        ${filters.length > 0 && html`· <b>Only ${filters.join(' ')}</b>`}</p>
+      <h1>${headline(rows, report, isNarrowed)}</h1>
+      ${errorsNotice(report)}${rows.length > 0 && totals(rows, report, isNarrowed)}
+      ${grid(rows, report)}${rulesTable(report.findings)}
+      ${notice('other', 'Settings that do nothing', warnings.slice(0, 10))}${groupList(rows)}</main>
+    <footer class="soft">Made by asg-warden scan, which changes nothing.
+      ${skippedRegions.length > 0 && `Regions skipped, as disabled or denied: ${skippedRegions.join(', ')}.`}</footer>
+    ${rows.length > 0 && html`<script>${new Markup(SCRIPT)}</script>`}</body></html>`.source;
+}

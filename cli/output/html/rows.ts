@@ -1,0 +1,83 @@
+import { indexBy } from '../../../shared/basics/list.ts';
+import { managedNodegroup } from '../../../shared/model/cluster-tags.ts';
+import { type Finding, rank, SEVERITIES, type Severity } from '../../../shared/model/finding.ts';
+import type { WorkerGroup } from '../../../shared/model/worker-group.ts';
+import type { GroupAudit } from '../../audit.ts';
+import { type AccountReport, accountOfGroup } from '../../report.ts';
+import type { Survey } from '../../survey.ts';
+
+export const WORST_FIRST = SEVERITIES.toReversed();
+
+/** One group, as every part of the page knows it. */
+export interface Row {
+  group: WorkerGroup;
+  name: string;
+  /** Its id, or words for the lack of one. So is the cluster. */
+  account: string;
+  accountName?: string;
+  cluster: string;
+  /** The most severe first. */
+  findings: Finding[];
+  /** Its worst open finding. It is `clear` only if every rule could be checked. */
+  state: Severity | 'unchecked' | 'clear';
+}
+
+export function accountLabel(id: string | null): string {
+  return id ?? 'Unidentified account';
+}
+
+export function openAt(findings: readonly Finding[], level: Severity): number {
+  return findings.filter(({ status, severity }) => status === 'open' && severity === level).length;
+}
+
+export function isUnchecked({ status }: Finding): boolean {
+  return status === 'unknown' || status === 'deferred';
+}
+
+export function worstOf(findings: readonly Finding[]): Row['state'] {
+  return (
+    WORST_FIRST.find((level) => openAt(findings, level) > 0) ?? (findings.some(isUnchecked) ? 'unchecked' : 'clear')
+  );
+}
+
+/** More high findings come first, then more medium ones, and so on. */
+export function worstFirst<T>(items: readonly T[], findingsOf: (item: T) => readonly Finding[]): T[] {
+  const scored = items.map((item) => {
+    const findings = findingsOf(item);
+    return {
+      item,
+      score: [...WORST_FIRST.map((level) => openAt(findings, level)), Number(findings.some(isUnchecked))],
+    };
+  });
+  scored.sort((a, b) => a.score.reduce((order, mine, at) => order || (b.score[at] ?? 0) - mine, 0));
+  return scored.map(({ item }) => item);
+}
+
+export function findingsIn(rows: readonly Row[]): Finding[] {
+  return rows.flatMap(({ findings }) => findings);
+}
+
+/** The findings are the report's, which the command's options may have narrowed. */
+export function rowsOf(report: AccountReport, surveys: readonly Survey<GroupAudit>[]): Row[] {
+  const weight = ({ status, severity }: Finding): number => (status === 'open' ? rank(severity) : -1);
+  const byGroup = indexBy(
+    report.findings.toSorted((a, b) => weight(b) - weight(a)),
+    ({ account, region, group }) => `${account} ${region} ${group}`,
+  );
+  const rows = surveys.flatMap((survey) =>
+    survey.results.map(({ group }): Row => {
+      const account = accountOfGroup(survey, group);
+      const findings = byGroup.get(`${account} ${group.region} ${group.asg.name}`) ?? [];
+      return {
+        group,
+        name: managedNodegroup(group.asg.tags)?.name ?? group.asg.name,
+        account: accountLabel(account),
+        accountName: survey.accountName,
+        cluster: group.cluster ?? '(unnamed)',
+        findings,
+        state: worstOf(findings),
+      };
+    }),
+  );
+  return worstFirst(rows, ({ findings }) => findings);
+}

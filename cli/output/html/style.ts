@@ -1,0 +1,105 @@
+export const STYLE = `
+:root {
+  color-scheme: light dark;
+  --page: #f5f6f8; --card: #fff; --text: #1b2130; --soft: #566074; --line: #d9dde5; --link: #1a56c4; --node: #5673a8;
+  --high: #b3201b; --high-fill: #fde7e5; --medium: #845000; --medium-fill: #fdf0d3; --low: #215a9c; --low-fill: #e3eefb;
+  --clear: #1b6b3a; --clear-fill: #e2f4e8; --other-fill: #eceef2;
+}
+@media screen and (prefers-color-scheme: dark) {
+  :root {
+    --page: #11151c; --card: #1a202a; --text: #e6e9ef; --soft: #a2acbd; --line: #323b4a; --link: #8ab4ff; --node: #86a3d9;
+    --high: #ff9d96; --high-fill: #47201f; --medium: #f2c265; --medium-fill: #3d3014; --low: #96c2f7; --low-fill: #1b314d;
+    --clear: #83d6a2; --clear-fill: #173524; --other-fill: #272f3c;
+  }
+}
+* { box-sizing: border-box; }
+[hidden] { display: none !important; }
+:focus-visible { outline: 2px solid var(--link); outline-offset: 2px; }
+[tabindex="-1"]:focus { outline: none; }
+body {
+  --ink: var(--soft); --fill: var(--other-fill);
+  max-width: 72rem; margin: 0 auto; padding: 1.5rem 1rem 3rem; background: var(--page); color: var(--text);
+  font: 15px/1.45 -apple-system, "Segoe UI", Roboto, Helvetica, Arial, sans-serif; overflow-wrap: anywhere;
+}
+h1 { margin: .2rem 0 .3rem; font-size: 1.7rem; line-height: 1.2; }
+h2 { margin: 2rem 0 .6rem; font-size: 1.15rem; }
+h3 { margin: 0; font-size: 1rem; }
+p { margin: .25rem 0; }
+a { color: var(--link); }
+ul { margin: 0; padding: 0; list-style: none; }
+small, .soft { color: var(--soft); font-size: .87rem; font-weight: 400; }
+.high { --ink: var(--high); --fill: var(--high-fill); }
+.medium { --ink: var(--medium); --fill: var(--medium-fill); }
+.low { --ink: var(--low); --fill: var(--low-fill); }
+.clear { --ink: var(--clear); --fill: var(--clear-fill); }
+.other { --ink: var(--soft); --fill: var(--other-fill); }
+.badge { display: inline-block; padding: .05rem .5rem; border-radius: 1rem; background: var(--fill); color: var(--ink);
+  font-size: .8rem; font-weight: 700; white-space: nowrap; }
+.card { border: 1px solid var(--line); border-radius: 8px; background: var(--card); }
+.skip:not(:focus) { position: absolute; top: -3rem; }
+
+.notice { margin-top: 1rem; padding: .6rem .9rem; border-left: 4px solid var(--ink); border-radius: 6px; background: var(--fill); }
+.notice li { font-size: .87rem; }
+.totals { display: grid; grid-template-columns: repeat(4, 1fr); gap: .75rem; margin: 1rem 0 .6rem; }
+.totals a { display: block; height: 100%; padding: .7rem .9rem; border-top: 4px solid var(--ink); color: inherit; text-decoration: none; }
+.totals b { display: block; color: var(--ink); font-size: 2rem; line-height: 1.15; }
+.totals small { display: block; }
+.totals a:hover, .clusters a:hover { border-color: var(--ink); }
+
+table { width: 100%; border-spacing: 0; }
+th, td { padding: .5rem .7rem; text-align: left; vertical-align: top; }
+thead th { color: var(--soft); font-size: .8rem; white-space: nowrap; }
+tbody th, tbody td { border-top: 1px solid var(--line); }
+tbody th { width: 12rem; }
+tbody th small { display: block; }
+.amount { width: 4.4rem; padding-inline: .2rem; text-align: center; white-space: nowrap; font-variant-numeric: tabular-nums; }
+.amount a { display: block; padding: .15rem 0; border-radius: 5px; background: var(--fill); color: var(--ink); font-weight: 700; text-decoration: none; }
+.amount a:hover { text-decoration: underline; }
+.clusters { display: grid; grid-template-columns: repeat(auto-fill, minmax(11rem, 1fr)); gap: .4rem; }
+.clusters a { display: block; height: 100%; padding: .2rem .5rem; border: 1px solid var(--line); border-left: 4px solid var(--ink);
+  border-radius: 5px; color: inherit; font-size: .87rem; text-decoration: none; }
+.clusters a > span { display: block; font-size: .8rem; }
+.clusters span span { color: var(--ink); white-space: nowrap; }
+.rules td:first-child { width: 6rem; }
+
+form { display: flex; flex-wrap: wrap; gap: .5rem; align-items: end; }
+label { flex: 1 1 9rem; min-width: 0; color: var(--soft); font-size: .8rem; }
+input, select, button { min-height: 2.3rem; padding: .3rem .6rem; border: 1px solid var(--soft); border-radius: 6px;
+  background: var(--card); color: var(--text); font: inherit; font-size: 1rem; }
+input, select { display: block; width: 100%; height: 2.3rem; }
+button, summary { cursor: pointer; }
+form + p { margin: .6rem 0; }
+.group { display: grid; grid-template-columns: 16rem minmax(0, 1fr); gap: .5rem 1.25rem; margin-bottom: .6rem; padding: .75rem .9rem;
+  border-left: 4px solid var(--ink); content-visibility: auto; contain-intrinsic-size: auto 9rem; }
+svg { display: block; max-width: 100%; margin-top: .1rem; fill: var(--soft); font-size: 11px; }
+path { stroke: var(--node); stroke-width: 9; }
+.squares path { stroke-dasharray: 9 2; }
+.finding:not([hidden]) ~ .finding { margin-top: .55rem; padding-top: .55rem; border-top: 1px solid var(--line); }
+summary { width: fit-content; padding: .15rem 0; color: var(--link); font-size: .87rem; }
+details p { margin: .5rem 0; }
+.paste { margin: .5rem 0; border-radius: 6px; background: var(--other-fill); }
+.paste button { float: right; min-height: 0; margin: .4rem; padding: .2rem .6rem; font-size: .8rem; }
+pre { min-height: 2.4rem; margin: 0; padding: .6rem .7rem; font: .82rem/1.45 ui-monospace, Menlo, Consolas, monospace; white-space: pre-wrap; }
+footer { margin-top: 2rem; }
+
+@media (max-width: 44rem) {
+  h1 { font-size: 1.35rem; }
+  .totals { grid-template-columns: 1fr 1fr; }
+  .group { grid-template-columns: minmax(0, 1fr); }
+  .accounts tr { display: grid; grid-template-columns: minmax(0, 1fr) repeat(4, 3.3rem); }
+  .accounts th, .accounts .amount, .rules th { width: auto; }
+  .accounts thead th { font-size: .72rem; }
+  .accounts thead th:last-child { display: none; }
+  .accounts td:last-child { grid-column: 1 / -1; padding-top: 0; border: 0; }
+  .clusters { grid-template-columns: repeat(auto-fill, minmax(9rem, 1fr)); }
+  .rules thead { display: none; }
+  .rules tr { display: grid; grid-template-columns: auto minmax(0, 1fr) auto; }
+  .rules tbody tr:first-child > * { border: 0; }
+  .rules td:first-child { width: auto; padding-right: 0; }
+  .rules td:last-child { grid-column: 1 / -1; padding-top: 0; border: 0; }
+}
+@media print {
+  form, button, .skip { display: none; }
+  .group { break-inside: avoid; content-visibility: visible; }
+}
+`;

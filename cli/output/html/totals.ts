@@ -1,0 +1,74 @@
+import { indexBy } from '../../../shared/basics/list.ts';
+import { listed } from '../../../shared/basics/text.ts';
+import type { Finding } from '../../../shared/model/finding.ts';
+import type { AccountError, AccountReport } from '../../report.ts';
+import { EVERY_REGION } from '../../survey.ts';
+import { describeAccount } from '../account.ts';
+import { type Content, counted, figure, filterLink, html, type Markup } from './markup.ts';
+import { isUnchecked, openAt, type Row, WORST_FIRST } from './rows.ts';
+
+const MEANINGS = {
+  high: 'Can stop scaling or end running nodes',
+  medium: 'Can slow scaling or waste money',
+  low: 'Matters only for some workloads',
+};
+
+/** The one sentence for a reader who reads no other. */
+export function headline(rows: readonly Row[], { errors }: AccountReport, isNarrowed: boolean): string {
+  if (rows.length === 0) return errors.length > 0 ? 'No node group could be checked' : 'No node group was found';
+  const groups = counted(rows.length, 'node group');
+  for (const level of WORST_FIRST) {
+    const { length } = rows.filter(({ state }) => state === level);
+    if (length > 0)
+      return `${figure(length)} of ${groups} ${length === 1 ? 'has' : 'have'} a ${level}-severity finding`;
+  }
+  const isPartial = errors.length > 0 || rows.some(({ state }) => state === 'unchecked');
+  return `No ${isNarrowed ? 'matching ' : ''}finding is open in ${groups}${isPartial ? ', as far as could be checked' : ''}`;
+}
+
+export function totals(rows: readonly Row[], { findings }: AccountReport, isNarrowed: boolean): Markup {
+  const tile = (state: string, amount: number, title: string, meaning: string): Markup =>
+    html`<li>${filterLink({ state }, html`<b>${figure(amount)}</b> ${title} <small>${meaning}</small>`, `card ${amount > 0 ? state : 'other'}`)}</li>`;
+  const plural = (amount: number, noun: string): string => (amount === 1 ? noun : `${noun}s`);
+  const clear = rows.filter(({ state }) => state === 'clear').length;
+  const tiles = WORST_FIRST.map((level) => {
+    const open = openAt(findings, level);
+    return tile(level, open, plural(open, `${level} finding`), MEANINGS[level]);
+  });
+  const amount = (wanted: (finding: Finding) => boolean): number => findings.filter(wanted).length;
+  const [healable, exempt, unchecked] = [
+    amount(({ changes }) => changes.length > 0),
+    amount(({ status }) => status === 'exempt'),
+    amount(isUnchecked),
+  ];
+  return html`<ul class="totals">${tiles}
+      ${tile('clear', clear, `${plural(clear, 'group')} ${isNarrowed ? 'with no match' : 'in order'}`, 'Nothing is open')}</ul>
+    <p>${healable > 0 && `asg-warden can repair ${counted(healable, 'open finding')} itself, wholly or in part. `}
+      ${exempt > 0 && html`Not counted: ${filterLink({ state: 'exempt' }, `${figure(exempt)} accepted or exempt`)}. `}
+      ${unchecked > 0 && html`${filterLink({ state: 'unchecked' }, counted(unchecked, 'check'))} could not be made.`}</p>`;
+}
+
+export function notice(kind: string, title: string, items: readonly string[]): Content {
+  if (items.length === 0) return '';
+  return html`<div class="notice ${kind}"><b>${title}</b><ul>${items.map((item) => html`<li>${item}</li>`)}</ul></div>`;
+}
+
+const MOST_ERRORS = 5;
+
+export function errorsNotice({ errors }: AccountReport): Content {
+  const place = ({ account, accountName, region, group }: AccountError): string =>
+    [describeAccount(account, accountName), region !== EVERY_REGION && region, group].filter(Boolean).join(', ');
+  const failed = errors.filter(({ region }) => region !== EVERY_REGION);
+  const refused = errors.length - failed.length;
+  // The grid gives each of those accounts its cause.
+  const accounts = errors.filter((error) => !failed.includes(error)).map(place);
+  const causes = [...indexBy(failed, ({ message }) => message)].map(
+    ([message, [first, ...others]]) =>
+      `In ${place(first)}${others.length > 0 ? ` and ${counted(others.length, 'other place')}` : ''}: ${message}`,
+  );
+  return notice('high', 'This report is incomplete', [
+    ...(refused > 0 ? [`${counted(refused, 'account')} could not be read: ${listed(accounts)}.`] : []),
+    ...causes.slice(0, MOST_ERRORS),
+    ...(causes.length > MOST_ERRORS ? [`And ${counted(causes.length - MOST_ERRORS, 'other error')}.`] : []),
+  ]);
+}

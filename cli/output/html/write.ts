@@ -1,0 +1,61 @@
+import { accessSync, constants, statSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { dirname } from 'node:path';
+import { InputError } from '../../../shared/basics/input-error.ts';
+import { messageOf } from '../../../shared/basics/text.ts';
+import type { GroupAudit } from '../../audit.ts';
+import type { AccountReport } from '../../report.ts';
+import type { Survey } from '../../survey.ts';
+import { htmlPage } from './page.ts';
+
+export interface HtmlOptions {
+  html?: string;
+  from?: string[];
+  config?: string;
+  baseline?: string;
+  region?: string[];
+  cluster?: string;
+  group?: string;
+  rule?: string[];
+  minSeverity?: string;
+}
+
+function faultOf(path: string, { from = [], config, baseline }: HtmlOptions): string | undefined {
+  // Commander takes the next option for the name when that is left out.
+  if (path.startsWith('-')) return 'give the name of a file, such as report.html';
+  const stats = (it: string) => statSync(it, { throwIfNoEntry: false });
+  const target = stats(path);
+  if (target?.isDirectory()) return 'it is a directory; name a file in it';
+  const inputs = [...from, config, baseline].map((it) => (it ? stats(it) : undefined));
+  if (target && inputs.some((it) => it?.ino === target.ino && it.dev === target.dev))
+    return 'the scan reads that file, and the page would replace it';
+  if (!stats(dirname(path))) return 'its directory does not exist';
+  return void accessSync(target ? path : dirname(path), constants.W_OK);
+}
+
+/** Before the scan, which can take minutes. */
+export function checkHtmlPath(options: HtmlOptions): void {
+  const fault = options.html && faultOf(options.html, options);
+  if (fault) throw new InputError(`--html ${options.html}: ${fault}.`);
+}
+
+function flags(values: Record<string, string | string[] | undefined>): string[] {
+  return Object.entries(values).flatMap(([name, given = []]) => [given].flat().map((it) => `--${name} ${it}`));
+}
+
+export async function writeHtml(
+  report: AccountReport,
+  surveys: readonly Survey<GroupAudit>[],
+  { html: path, from, region, cluster, group, rule, minSeverity }: HtmlOptions,
+): Promise<void> {
+  if (!path) return;
+  const page = htmlPage(report, surveys, {
+    now: Date.now(),
+    groupFilters: flags({ region, cluster, group }),
+    findingFilters: flags({ rule, 'min-severity': minSeverity }),
+    isFromFiles: from !== undefined,
+  });
+  await writeFile(path, page).catch((error) => {
+    throw new InputError(`--html ${path}: it could not be written (${messageOf(error)}).`);
+  });
+}

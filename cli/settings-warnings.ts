@@ -1,0 +1,69 @@
+import { count, printable } from '../shared/basics/text.ts';
+import { cannotLaunch } from '../shared/rules/checks/cannot-launch.ts';
+import { driftLoop } from '../shared/rules/checks/drift-loop.ts';
+import { launchFailing } from '../shared/rules/checks/launch-failing.ts';
+import { zoneSkew } from '../shared/rules/checks/zone-skew.ts';
+import { covers, hasEnded, namesOf } from '../shared/settings/accept.ts';
+import type { Settings } from '../shared/settings/schema.ts';
+import { canJudge, type Inventory, settingsWarnings } from '../shared/settings/warnings.ts';
+import type { GroupAudit } from './audit.ts';
+import { describeAccount } from './output/account.ts';
+import type { Survey } from './survey.ts';
+
+interface View {
+  region?: string[];
+  cluster?: string;
+  group?: string;
+  from?: string[];
+  org?: boolean;
+}
+
+/** Their findings come and go by themselves, so one scan cannot show that accepting them is needless. */
+const PASSING_RULES = [launchFailing, cannotLaunch, zoneSkew, driftLoop].map(({ name }) => name);
+const MOST_SHOWN = 10;
+
+/** Every group is listed whatever `--cluster` and `--group` say, but `--region` hides some. */
+function inventoryOf(surveys: readonly Survey<unknown>[], { region, from, org }: View): Inventory | undefined {
+  const [first, ...others] = surveys;
+  if (region || !first || surveys.some(({ workers }) => !workers)) return undefined;
+  const live = others.length > 0 ? `the ${count(surveys.length, 'account')}` : describeAccount(first.accountId);
+  return {
+    groups: surveys.flatMap(({ workers = [] }) => workers),
+    place: from ? 'the input' : live,
+    isOrganisation: org,
+  };
+}
+
+/** Left in place, such an entry would hide the fault if it came back. */
+function needless({ accept }: Settings, audits: readonly GroupAudit[], { place }: Inventory, now: number): string[] {
+  const groups = audits.map(({ group, findings }) => ({ ...namesOf(group.asg), findings }));
+  return accept.flatMap((entry, index) => {
+    if (PASSING_RULES.includes(entry.rule) || hasEnded(entry, now)) return [];
+    const covered = groups.filter((group) => covers(entry, group));
+    if (covered.length === 0 || covered.some(({ findings }) => findings.some(({ rule }) => rule === entry.rule)))
+      return [];
+    return `accept.${index}: it matches no finding, since ${entry.rule} has none on its groups in ${place}.`;
+  });
+}
+
+/** Undefined if there are none, which leaves them out of the JSON. */
+export function warningsAbout(surveys: readonly Survey<GroupAudit>[], view: View): string[] | undefined {
+  const settings = surveys.find((it) => it.settings)?.settings;
+  if (!settings) return undefined;
+  const [now, inventory] = [Date.now(), inventoryOf(surveys, view)];
+  const audits = surveys.flatMap(({ results }) => results);
+  const sawAll = !view.cluster && !view.group && canJudge(settings, inventory);
+  const warnings = [
+    ...settingsWarnings(settings, now, inventory),
+    ...(sawAll ? needless(settings, audits, inventory, now) : []),
+  ];
+  return warnings.length > 0 ? warnings : undefined;
+}
+
+export function printWarnings(warnings: readonly string[] = []): void {
+  for (const warning of warnings.slice(0, MOST_SHOWN)) console.error(`warning: ${printable(warning)}`);
+  if (warnings.length > MOST_SHOWN)
+    console.error(`warning: and ${warnings.length - MOST_SHOWN} more, which --json lists.`);
+  if (warnings.some((warning) => / matches no (?:cluster|group) in account /.test(warning)))
+    console.error('If these settings serve other accounts too, say so with "sharedByAccounts: true".');
+}
