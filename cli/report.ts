@@ -24,7 +24,8 @@ export interface AccountReport extends Report {
   /** Null unless the report is of one account, and that is known. */
   account: string | null;
   accounts: AccountEntry[];
-  findings: Identified[];
+  /** `new` is set only against a baseline. */
+  findings: (Identified & { new?: boolean })[];
   errors: AccountError[];
   clusters: { account: string | null; region: string; cluster: string | null; groups: number }[];
   /** In any of the accounts. */
@@ -33,6 +34,8 @@ export interface AccountReport extends Report {
   lasting?: Lasting[];
   /** About settings that do nothing. */
   warnings?: string[];
+  /** How many findings `--rule` and `--min-severity` have left out, if any. */
+  filteredOut?: number;
   /** Ctrl-C stopped `fix`, so the report is of the groups that it had reached. */
   interrupted?: true;
 }

@@ -65,7 +65,7 @@ function resultText(report: AccountReport, outcome: Survey<GroupAudit>, { remedi
   const where =
     lastingOf(shown, ownChanges).length === atRisk.length
       ? 'The lines above'
-      : 'The lines in `asg-warden scan --remedies`';
+      : 'The lines in `asg-warden scan --remedies --details`';
   // The lines for a healed finding are among its group's.
   const findings = report.findings.map((it) => (it.status === 'healed' ? { ...it, remedy: '' } : it));
   return [

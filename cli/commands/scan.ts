@@ -1,17 +1,18 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { count } from '../../shared/basics/text.ts';
-import { changesOf } from '../../shared/model/change.ts';
+import { didYouMean } from '../../shared/basics/text.ts';
+import { type Finding, rank, SEVERITIES, type Severity } from '../../shared/model/finding.ts';
+import { RULES } from '../../shared/rules/all-rules.ts';
 import { standingRepairs } from '../../shared/rules/remedies/standing-repairs.ts';
 import { type AccountsOptions, auditAccounts } from '../accounts.ts';
+import { againstBaseline, loadBaseline, newFindings } from '../baseline.ts';
 import { exitStatus } from '../exit-status.ts';
 import { lastingOf } from '../lasting.ts';
 import { example, option, repeated, single } from '../options.ts';
-import { findingsText } from '../output/findings.ts';
 import { checkHtmlPath, writeHtml } from '../output/html/write.ts';
-import { lastingText } from '../output/lasting.ts';
 import { markdownReport } from '../output/markdown.ts';
-import { printErrors, summaryText, totals } from '../output/summary.ts';
-import { print, printJson, wrap } from '../output/terminal.ts';
+import { scanText, type View } from '../output/scan-text.ts';
+import { printErrors, totals } from '../output/summary.ts';
+import { print, printJson } from '../output/terminal.ts';
 import { type AccountReport, reportOf } from '../report.ts';
 import { printWarnings, warningsAbout } from '../settings-warnings.ts';
 
@@ -19,38 +20,46 @@ interface ScanOptions extends AccountsOptions {
   html?: string;
   markdown?: boolean;
   remedies?: boolean;
+  details?: boolean;
+  rule?: string[];
+  minSeverity?: Severity;
+  baseline?: string;
 }
 
-function nextSteps({ findings }: AccountReport, { remedies }: ScanOptions): string {
-  const changes = changesOf(findings).length;
-  const steps = [
-    changes > 0 && `\`asg-warden fix\` would make the ${count(changes, 'change')} marked + or -.`,
-    !remedies &&
-      findings.some(({ status }) => status === 'open') &&
-      'Add --remedies to see how to fix each finding for good.',
-  ];
-  return wrap(steps.filter(Boolean).join('\n'));
+function narrowed(report: AccountReport, { rule: rules, minSeverity = 'low' }: ScanOptions): AccountReport {
+  const isWanted = ({ rule, severity }: Finding): boolean =>
+    (!rules || rules.includes(rule)) && rank(severity) >= rank(minSeverity);
+  // Earlier repairs have neither a rule nor a severity.
+  const lasting = rules || minSeverity !== 'low' ? report.lasting && [] : report.lasting;
+  const findings = report.findings.filter(isWanted);
+  return { ...report, findings, lasting, filteredOut: report.findings.length - findings.length || undefined };
+}
+
+function viewOf({ details, group, rule, remedies }: ScanOptions): View {
+  return { details: Boolean(details || group || rule), remedies: Boolean(remedies) };
 }
 
 async function scan(options: ScanOptions): Promise<void> {
   checkHtmlPath(options);
+  const baseline = options.baseline && (await loadBaseline(options.baseline));
   const surveys = await auditAccounts(options);
   const lasting = options.remedies ? surveys.flatMap((it) => lastingOf(it, standingRepairs)) : undefined;
-  const report = { ...reportOf(...surveys), lasting, warnings: warningsAbout(surveys, options) };
+  const whole = { ...reportOf(...surveys), lasting, warnings: warningsAbout(surveys, options) };
+  const report = narrowed(baseline ? againstBaseline(whole, baseline) : whole, options);
   if (options.json) printJson(report);
-  else if (options.markdown) print(markdownReport(report, options.remedies === true));
-  else
-    print(
-      findingsText(report.findings, options.remedies),
-      lastingText(lasting ?? []),
-      summaryText(report),
-      nextSteps(report, options),
-    );
+  else if (options.markdown) print(markdownReport(report, viewOf(options)));
+  else print(...scanText(report, viewOf(options)));
   if (options.json && report.clusters.length + report.errors.length === 0) console.error(totals(report));
   printWarnings(report.warnings);
   printErrors(report.errors, surveys.length > 1 || options.org);
-  process.exitCode = exitStatus(report, options.failOn);
+  process.exitCode = exitStatus({ ...report, findings: newFindings(report) }, options.failOn);
   await writeHtml(report, surveys, options);
+}
+
+function ruleName(value: string): string {
+  const names = RULES.map(({ name }) => name);
+  if (!names.includes(value)) throw new InvalidArgumentError(`There is no such rule${didYouMean(value, names)}`);
+  return value;
 }
 
 function roleName(value: string, earlier?: string): string {
@@ -63,23 +72,31 @@ export function addScan(program: Command): void {
   program
     .command('scan')
     .summary('show findings and planned changes; read-only')
-    .description('Shows the findings, and the changes that `fix` would make. It is read-only and needs no deployment.')
+    .description('Shows the findings by rule, the most severe first. It is read-only and needs no deployment.')
     .addOption(option.regions())
     .addOption(option.cluster())
     .addOption(option.group())
+    .addOption(repeated('--rule <name>', 'only this rule', ruleName))
+    .addOption(new Option('--min-severity <severity>', 'only findings this severe or more').choices(SEVERITIES))
     .addOption(option.from())
+    .option('--details', 'show every finding in full, as --group and --rule do')
     .addOption(option.remedies())
     .addOption(option.json())
     .addOption(new Option('--markdown', "print Markdown, for a CI job's summary").conflicts('json'))
     .option('--html <file>', 'also write the report as one page, to open in a browser or to mail', single)
     .addOption(option.failOn())
+    .option('--baseline <file>', 'an earlier --json report; only what is new or worse sets the exit status', single)
     .addOption(option.config())
     .addOption(repeated('--profile <name>', 'an AWS profile whose account is read'))
     .option('--org', 'read every active account of the organisation')
     .option('--role <name>', 'with --org, the role to assume in each, under a read-only session policy', roleName)
     .addHelpText(
       'after',
-      example('scan --region us-east-1 --cluster prod --remedies', 'scan --markdown >> "$GITHUB_STEP_SUMMARY"'),
+      example(
+        'scan --region us-east-1 --group prod/web --remedies',
+        'scan --org --role OrganizationAccountAccessRole --min-severity high',
+        'scan --baseline known.json --markdown >> "$GITHUB_STEP_SUMMARY"',
+      ),
     )
     .action(scan);
 }

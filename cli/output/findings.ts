@@ -40,29 +40,42 @@ export function groupTitle({ cluster, nodegroup, group }: Pick<Finding, 'cluster
   return `${cluster ? `${cluster}/` : ''}${nodegroup ?? group}`;
 }
 
-export function groupHeading(finding: Pick<Finding, 'cluster' | 'nodegroup' | 'group' | 'region'>): string {
-  const where = [finding.region, ...(finding.nodegroup ? [finding.group] : [])].join('  ');
-  return wrap(`${colour.bold(printable(groupTitle(finding)))}  ${colour.dim(printable(where))}`);
+export function groupHeading(
+  finding: Pick<Finding, 'account' | 'cluster' | 'nodegroup' | 'group' | 'region'>,
+  { manyAccounts = false, width = WIDTH } = {},
+): string {
+  const { account, region, nodegroup, group } = finding;
+  const where = [manyAccounts && account, region, nodegroup && nodegroup !== group && group].filter(Boolean).join('  ');
+  return wrap(`${colour.bold(printable(groupTitle(finding)))}  ${colour.dim(printable(where))}`, width);
+}
+
+export function paintOf({ status, severity }: Finding): (text: string) => string {
+  if (status === 'open') return SEVERITY_COLOURS[severity];
+  return status === 'healed' || status === 'resolved' ? colour.green : colour.dim;
+}
+
+/** With what a baseline says of it. */
+export function notesOf(finding: Finding & { new?: boolean }): string[] {
+  return finding.new ? ['New or worse since the baseline.', ...finding.notes] : finding.notes;
+}
+
+/** The summary, and then its changes and notes. */
+export function findingLines(finding: Finding): string[] {
+  return [
+    printable(finding.summary),
+    ...finding.changes.map((change) =>
+      colour.green(`${change.action === 'remove-tag' ? '-' : '+'} ${printable(describeChange(change))}`),
+    ),
+    ...notesOf(finding).map((note) => colour.dim(printable(note))),
+  ];
 }
 
 export function findingRows(findings: readonly Finding[]): string {
-  const rows = withUnknownMerged(findings).map((finding) => {
-    const { status, severity, rule, summary, changes, notes } = finding;
-    const paint =
-      status === 'open'
-        ? SEVERITY_COLOURS[severity]
-        : ['healed', 'resolved'].includes(status)
-          ? colour.green
-          : colour.dim;
-    const lines = [
-      printable(summary),
-      ...changes.map((change) =>
-        colour.green(`${change.action === 'remove-tag' ? '-' : '+'} ${printable(describeChange(change))}`),
-      ),
-      ...notes.map((note) => colour.dim(printable(note))),
-    ];
-    return [paint(stateOf(finding)), printable(rule), wrap(lines.join('\n'), TEXT_WIDTH)];
-  });
+  const rows = withUnknownMerged(findings).map((finding) => [
+    paintOf(finding)(stateOf(finding)),
+    printable(finding.rule),
+    wrap(findingLines(finding).join('\n'), TEXT_WIDTH),
+  ]);
   return indent(table(rows, [STATE_WIDTH, RULE_WIDTH, TEXT_WIDTH]));
 }
 

@@ -5,16 +5,25 @@ import type { Lasting } from '../lasting.ts';
 import { groupHeading, groupTitle, remedyText } from './findings.ts';
 import { wrap } from './terminal.ts';
 
+const FEW = 3;
+
 export const LASTING_TITLE = 'Repairs that last only if the configuration agrees';
 
 export function lastingSummary({ changes }: Lasting): string {
   return printable(`To keep: ${listed(changes.map(describeChange))}.`);
 }
 
-export function lastingText(all: readonly Lasting[]): string {
+/** When `brief`, the first group of each tool stands for the others, unless there are only a few. */
+export function lastingText(all: readonly Lasting[], { manyAccounts = false, brief = false } = {}): string {
   if (all.length === 0) return '';
-  const groups = all.map((it) => `${groupHeading(it)}\n${remedyText(`${lastingSummary(it)}\n\n${it.remedy}`)}`);
-  return [wrap(`${LASTING_TITLE}:`), ...groups].join('\n\n');
+  const shown =
+    brief && all.length > FEW ? [...indexBy(all, ({ tool }) => tool).values()].map(([first]) => first) : all;
+  const groups = shown.map(
+    (it) => `${groupHeading(it, { manyAccounts })}\n${remedyText(`${lastingSummary(it)}\n\n${it.remedy}`)}`,
+  );
+  const rest =
+    shown.length < all.length ? [`  For the other ${all.length - shown.length}, add --group NAME or --details.`] : [];
+  return [wrap(`${LASTING_TITLE}:`), ...groups, ...rest].join('\n\n');
 }
 
 /** One sentence for each tool, and then the advice. */

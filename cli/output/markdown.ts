@@ -1,11 +1,13 @@
 import { printable } from '../../shared/basics/text.ts';
 import { describeChange } from '../../shared/model/change.ts';
-import type { Finding } from '../../shared/model/finding.ts';
+import { baselineText, newFindings } from '../baseline.ts';
 import type { Lasting } from '../lasting.ts';
 import type { AccountReport } from '../report.ts';
-import { byGroup, groupTitle, stateOf, withUnknownMerged } from './findings.ts';
+import { notesOf, stateOf, withUnknownMerged } from './findings.ts';
 import { LASTING_TITLE, lastingSummary } from './lasting.ts';
-import { errorLines, SUMMARY_COLUMNS, summaryRows, totals } from './summary.ts';
+import type { View } from './scan-text.ts';
+import { groupNamer, type Section, sectionsOf, tallyOf } from './sections.ts';
+import { errorLines, summaryTable, totals } from './summary.ts';
 
 /** Escapes markup, and the starts of bare links. A zero-width space breaks a mention, which escaping does not. */
 function text(value: string): string {
@@ -15,48 +17,70 @@ function text(value: string): string {
 }
 
 function table(head: string[], rows: string[][]): string {
+  if (rows.length === 0) return '';
   return [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
 }
 
 /** A remedy's lines to paste are indented by four spaces, which is already a Markdown code block. */
+function remedyText(remedy: string): string {
+  return remedy
+    .split('\n')
+    .map((line) => (line.startsWith('    ') ? printable(line) : text(line)))
+    .join('\n');
+}
+
 function folded(title: string, body: string): string {
-  const lines = body.split('\n').map((line) => (line.startsWith('    ') ? printable(line) : text(line)));
-  return `<details><summary>${title}</summary>\n\n${lines.join('\n')}\n\n</details>`;
+  return `<details><summary>${title}</summary>\n\n${body}\n\n</details>`;
 }
 
-function groupSection(findings: [Finding, ...Finding[]], withRemedies: boolean): string[] {
-  const rows = withUnknownMerged(findings).map((finding) => [
-    stateOf(finding),
-    finding.rule,
-    [finding.summary, ...finding.notes].map(text).join(' '),
-    finding.changes.map((change) => text(describeChange(change))).join('<br>'),
-  ]);
-  return [
-    `### ${text(`${groupTitle(findings[0])} (${findings[0].region})`)}`,
-    table(['State', 'Rule', 'Finding', 'Changes'], rows),
-    ...findings
-      .filter((finding) => withRemedies && finding.remedy)
-      .map((it) => folded(`How to fix ${it.rule}`, it.remedy)),
-  ];
+type Namer = ReturnType<typeof groupNamer>;
+
+function sectionText(section: Section, nameOf: Namer, withRemedies: boolean): string {
+  const { title, groups, findings } = section;
+  const rows = groups
+    .flatMap(withUnknownMerged)
+    .map((finding) => [
+      finding.rule === title ? stateOf(finding) : `${stateOf(finding)}: ${finding.rule}`,
+      text(nameOf(finding)),
+      finding.region,
+      [finding.summary, ...notesOf(finding)].map(text).join(' '),
+      finding.changes.map((change) => text(describeChange(change))).join('<br>'),
+    ]);
+  const remedies = findings
+    .filter(({ remedy }) => withRemedies && remedy)
+    .map((it) => `**How to fix ${text(nameOf(it))}**\n\n${remedyText(it.remedy)}`);
+  const body = [table(['State', 'Group', 'Region', 'Finding', 'Changes'], rows), ...remedies];
+  return folded(`${section.state} ${title}: ${tallyOf(section)}`, body.join('\n\n'));
 }
 
-function lastingSection(all: readonly Lasting[]): string[] {
+function lastingSection(all: readonly Lasting[], nameOf: Namer): string[] {
   const groups = all.flatMap((it) => [
-    `#### ${text(`${groupTitle(it)} (${it.region})`)}`,
+    `#### ${text(nameOf(it))}`,
     text(lastingSummary(it)),
-    folded('How to make it last', it.remedy),
+    folded('How to make it last', remedyText(it.remedy)),
   ]);
   return groups.length > 0 ? [`### ${LASTING_TITLE}`, ...groups] : [];
 }
 
-export function markdownReport(report: AccountReport, withRemedies: boolean): string {
-  const summary = summaryRows(report).map((cells) => cells.map(text));
+/** A row for each rule, the most severe first, and its findings folded away below. */
+export function markdownReport(report: AccountReport, { details, remedies }: View): string {
+  const { head, rows } = summaryTable(report);
+  const sections = sectionsOf(details ? report.findings : newFindings(report));
+  const overview = sections.map((it) => [it.state, it.title, tallyOf(it), text(it.why ?? '')]);
+  const nameOf = groupNamer(report);
   return [
     '## asg-warden',
     text(totals(report)),
+    text(baselineText(report)),
     ...errorLines(report.errors, report.accounts.length > 1).map((line) => `**Error:** ${text(line)}`),
-    ...(summary.length > 0 ? [table(SUMMARY_COLUMNS, summary)] : []),
-    ...byGroup(report.findings).flatMap((findings) => groupSection(findings, withRemedies)),
-    ...lastingSection(report.lasting ?? []),
-  ].join('\n\n');
+    table(['State', 'Rule', 'Found in', 'Why it matters'], overview),
+    table(
+      head,
+      rows.map((cells) => cells.map(text)),
+    ),
+    ...sections.map((it) => sectionText(it, nameOf, remedies)),
+    ...lastingSection(report.lasting ?? [], nameOf),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
 }

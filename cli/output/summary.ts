@@ -1,31 +1,51 @@
 import { indexBy, sum } from '../../shared/basics/list.ts';
 import { count, listed, printable } from '../../shared/basics/text.ts';
 import { changesOf } from '../../shared/model/change.ts';
-import { type ReportError, SEVERITIES } from '../../shared/model/finding.ts';
+import type { Finding, ReportError, Severity } from '../../shared/model/finding.ts';
 import type { AccountError, AccountReport } from '../report.ts';
 import { EVERY_REGION } from '../survey.ts';
 import { describeAccount } from './account.ts';
 import { colour, table, WIDTH, wrap } from './terminal.ts';
 
-export const SUMMARY_COLUMNS = ['Cluster', 'Region', 'Groups', 'High', 'Medium', 'Low', 'Changes'];
+const MOST_ROWS = 10;
 
-export function summaryRows({ clusters, findings }: AccountReport): string[][] {
-  return clusters.map(({ account, region, cluster, groups }) => {
-    const own = findings.filter(
-      (finding) => finding.account === account && finding.region === region && finding.cluster === cluster,
-    );
-    const open = SEVERITIES.toReversed().map(
-      (level) => own.filter(({ status, severity }) => status === 'open' && severity === level).length,
-    );
-    return [cluster ?? '(unnamed)', region, ...[groups, ...open, changesOf(own).length].map(String)];
+/** A heading, and a row for each cluster, or among several accounts for each that has groups. The worst come first. */
+export function summaryTable({ accounts, clusters, findings }: AccountReport): { head: string[]; rows: string[][] } {
+  const many = accounts.length > 1;
+  const keyOf = ({ account, region, cluster }: Pick<Finding, 'account' | 'region' | 'cluster'>): string =>
+    many ? `${account}` : `${region} ${cluster}`;
+  const byRow = indexBy(findings, keyOf);
+  const rows = [...indexBy(clusters, keyOf)].map(([key, same]) => {
+    const [{ account, region, cluster }] = same;
+    const own = byRow.get(key) ?? [];
+    const open = (level: Severity): number => own.filter((it) => it.status === 'open' && it.severity === level).length;
+    const names = many
+      ? [accounts.find((it) => it.account === account)?.name ?? '', account ?? '(unknown)']
+      : [cluster ?? '(unnamed)', region];
+    const groups = sum(same.map((it) => it.groups));
+    return {
+      names,
+      groups,
+      high: open('high'),
+      medium: open('medium'),
+      low: open('low'),
+      changes: changesOf(own).length,
+    };
   });
+  rows.sort((a, b) => b.high - a.high || b.medium - a.medium || b.low - a.low);
+  return {
+    head: [...(many ? ['Name', 'Account'] : ['Cluster', 'Region']), 'Groups', 'High', 'Medium', 'Low', 'Changes'],
+    rows: rows.map(({ names, ...amounts }) => [...names, ...Object.values(amounts).map(String)]),
+  };
 }
 
-export function totals({ accounts, clusters, findings, errors, skippedRegions, interrupted }: AccountReport): string {
+export function totals(report: AccountReport): string {
+  const { accounts, clusters, findings, errors, skippedRegions, filteredOut, interrupted } = report;
   const amount = (wanted: string): number => findings.filter(({ status }) => status === wanted).length;
   const others = ['healed', 'deferred', 'exempt', 'unknown']
     .filter(amount)
     .map((status) => `, ${amount(status)} ${status}`);
+  if (filteredOut) others.push(`, ${filteredOut} filtered out`);
   const groups = sum(clusters.map((cluster) => cluster.groups));
   const skipped = skippedRegions.length > 0 ? ` Skipped, as disabled or denied: ${skippedRegions.join(', ')}.` : '';
   const many = accounts.length > 1;
@@ -43,10 +63,16 @@ export function totals({ accounts, clusters, findings, errors, skippedRegions, i
   return `${count(groups, 'group')} checked in ${where}: ${count(amount('open'), 'finding')} open${others.join('')}.${incomplete}${skipped}`;
 }
 
-export function summaryText(report: AccountReport): string {
-  const rows = summaryRows(report).map(([cluster = '', ...rest]) => [wrap(printable(cluster), WIDTH - 52), ...rest]);
-  const head = SUMMARY_COLUMNS.map((title) => colour.bold(title.toUpperCase()));
-  return [...(rows.length > 0 ? [table([head, ...rows])] : []), wrap(totals(report))].join('\n\n');
+export function summaryText(report: AccountReport, { brief = false } = {}): string {
+  const { head, rows } = summaryTable(report);
+  if (rows.length === 0) return wrap(totals(report));
+  const shown = brief ? rows.slice(0, MOST_ROWS) : rows;
+  const text = table([
+    head.map((title) => colour.bold(title.toUpperCase())),
+    ...shown.map(([name = '', ...rest]) => [wrap(printable(name), WIDTH - 52), ...rest]),
+  ]);
+  const rest = shown.length < rows.length ? `\nand ${rows.length - shown.length} more, which --details lists` : '';
+  return `${text}${rest}\n\n${wrap(totals(report))}`;
 }
 
 type AnyError = ReportError & Partial<AccountError>;

@@ -173,6 +173,17 @@ describe('scan --org', () => {
     },
   );
 
+  test("a baseline that names no account does not excuse one account's group by another's", async () => {
+    await startOrganisation();
+    const report = (await cli(...ORG, '--json')).json();
+    expect(await cli(...ORG, '--baseline', saved(report))).toMatchObject({ status: 0, stderr: '' });
+    const findings = report.findings.filter(({ account }) => account === SHOP).map(({ account, key, ...rest }) => rest);
+    expect(await cli(...ORG, '--baseline', saved({ schemaVersion: 1, findings }))).toMatchObject({
+      status: 1,
+      stderr: expect.stringContaining('the baseline names no account for web'),
+    });
+  });
+
   test('a filter has to match in some account, not in each', async () => {
     await startOrganisation();
     const { status, json } = await cli(...ORG, '--cluster', 'etl', '--json');

@@ -55,7 +55,7 @@ describe('fix', () => {
   test('warns in its plan and in its result', async () => {
     expect((await run(groups, 'fix')).prose).toContain(`${WARNING} Add --remedies to see`);
     const { prose } = await run(groups, 'fix', '--yes');
-    expect(prose).toContain(`${WARNING} The lines in \`asg-warden scan --remedies\` make them last.`);
+    expect(prose).toContain(`${WARNING} The lines in \`asg-warden scan --remedies --details\` make them last.`);
     expect(prose).not.toContain(SUSPENSION);
   });
 

@@ -1,0 +1,78 @@
+import * as z from 'zod';
+import { InputError } from '../shared/basics/input-error.ts';
+import { indexBy } from '../shared/basics/list.ts';
+import { count, listed, printable } from '../shared/basics/text.ts';
+import { type Finding, findingSchema, type Identified, rank } from '../shared/model/finding.ts';
+import { isRecord, readDocuments } from './input/documents.ts';
+import { parseEntry } from './input/parse-entry.ts';
+import type { AccountReport } from './report.ts';
+
+/** Not `key`, which an earlier release did not write, and which differs where a dump did not show the account. */
+const entrySchema = findingSchema
+  .pick({ rule: true, severity: true, status: true, region: true, group: true })
+  .extend({ account: z.union([z.string(), z.number().transform((id) => String(id).padStart(12, '0'))]).nullish() });
+type Entry = z.infer<typeof entrySchema>;
+
+export type Baseline = Entry[];
+
+/** One `--json` report, or several in a row. */
+export async function loadBaseline(path: string): Promise<Baseline> {
+  const { source, documents } = await readDocuments(path);
+  return documents.flatMap((document) => {
+    if (!isRecord(document) || !Array.isArray(document.findings) || !('schemaVersion' in document))
+      throw new InputError(`${source}: it is not a report. Save a baseline with \`asg-warden scan --json\``);
+    if (String(document.schemaVersion) !== '1')
+      throw new InputError(`${source}: its schemaVersion is not 1, the only one that this release reads`);
+    return document.findings.map((entry, at) => parseEntry(entrySchema, entry, `${source}: finding ${at + 1}`));
+  });
+}
+
+function covers(earlier: Entry, now: Finding): boolean {
+  if (earlier.status === 'unknown') return now.status === 'unknown';
+  return earlier.status === 'open' && (now.status === 'unknown' || rank(earlier.severity) >= rank(now.severity));
+}
+
+function placeOf({ region, group }: Entry): string {
+  return JSON.stringify([region, group]);
+}
+
+/** Marks as `new` each open or unknown finding that the baseline lacks, or had as milder. */
+export function againstBaseline(report: AccountReport, baseline: Baseline): AccountReport {
+  const earlier = indexBy(baseline, placeOf);
+  const present = indexBy(report.findings, placeOf);
+  const ambiguous = new Set<string>();
+
+  function isOfItsAccount({ account }: Entry, finding: Identified): boolean {
+    if (account && finding.account) return account === finding.account;
+    // Accounts that are built alike have groups of the same name, and one's finding must not excuse another's.
+    if (present.get(placeOf(finding))?.every((it) => it.account === finding.account)) return true;
+    ambiguous.add(finding.group);
+    return false;
+  }
+  function isNew(finding: Identified): boolean {
+    if (finding.status !== 'open' && finding.status !== 'unknown') return false;
+    const same = earlier.get(placeOf(finding))?.filter(({ rule }) => rule === finding.rule) ?? [];
+    return !same.some((entry) => covers(entry, finding) && isOfItsAccount(entry, finding));
+  }
+
+  const findings = report.findings.map((finding) => ({ ...finding, new: isNew(finding) }));
+  if (ambiguous.size > 0) {
+    const groups = printable(listed([...ambiguous]));
+    console.error(`warning: the baseline names no account for ${groups}, which several have. Save it again.`);
+  }
+  return { ...report, findings };
+}
+
+/** With no baseline, all are. */
+export function newFindings({ findings }: AccountReport): Identified[] {
+  return findings.filter((finding) => finding.new !== false);
+}
+
+export function baselineText({ findings }: AccountReport): string {
+  if (!findings.some((finding) => finding.new !== undefined)) return '';
+  const open = findings.filter(({ status }) => status === 'open');
+  const known = open.filter((finding) => !finding.new);
+  const rules = [...indexBy(known, ({ rule }) => rule)].map(([rule, same]) => `${same.length} ${rule}`);
+  const rest = rules.length > 0 ? ` It already has ${listed(rules, rules.length)}.` : '';
+  return `New or worse since the baseline: ${count(open.length - known.length, 'open finding')}.${rest}`;
+}

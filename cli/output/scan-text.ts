@@ -1,0 +1,104 @@
+import { indexBy } from '../../shared/basics/list.ts';
+import { count, listed, printable } from '../../shared/basics/text.ts';
+import { changesOf } from '../../shared/model/change.ts';
+import type { Finding } from '../../shared/model/finding.ts';
+import { baselineText, newFindings } from '../baseline.ts';
+import type { AccountReport } from '../report.ts';
+import { findingLines, groupHeading, paintOf, remedyText, stateOf, withUnknownMerged } from './findings.ts';
+import { lastingText } from './lasting.ts';
+import { groupNamer, type Section, sectionsOf, tallyOf } from './sections.ts';
+import { summaryText } from './summary.ts';
+import { colour, indent, WIDTH, wrap } from './terminal.ts';
+
+export interface View {
+  /** Every finding in full, however many there are. */
+  details: boolean;
+  remedies: boolean;
+}
+
+const MARGIN = 9;
+/** So few findings fit a screen in full. */
+const FEW = 6;
+
+function inset(text: string, by = MARGIN): string {
+  return indent(wrap(text, WIDTH - by), by);
+}
+
+function heading({ state, title, findings }: Section, rest: string): string {
+  const text = inset(`${colour.bold(title)}  ${printable(rest)}`).slice(MARGIN);
+  return paintOf(findings[0])(state.padEnd(MARGIN)) + text;
+}
+
+/** As many as fit the room, and at least one. */
+function fitted(names: readonly string[], room: number): string {
+  let shown = 1;
+  while (shown < names.length && listed(names, shown + 1).length <= room) shown += 1;
+  return listed(names, shown);
+}
+
+/** What is said of the worst finding, or else of the most. */
+function sampleOf({ why, findings }: Section): string {
+  const bySummary = [...indexBy(findings, ({ summary }) => summary).values()];
+  if (why) return `${bySummary.length > 1 ? 'For example: ' : ''}${findings[0].summary}`;
+  const [commonest = findings, ...others] = bySummary.sort((a, b) => b.length - a.length);
+  return commonest[0].summary + (others.length > 0 ? ` And ${count(others.length, 'other reason')}.` : '');
+}
+
+function briefText(section: Section, nameOf: (finding: Finding) => string, remedies: boolean): string {
+  const { state, title, why, findings, groups } = section;
+  const tally = `${tallyOf(section)}: `;
+  const names = groups.map(([first]) => nameOf(first));
+  const lines = [heading(section, tally + fitted(names, WIDTH - MARGIN - title.length - tally.length - 2))];
+  if (state !== 'exempt') lines.push(inset(`${printable(sampleOf(section))} ${colour.dim(why ?? '')}`.trim()));
+  if (!remedies || !findings[0].remedy) return lines.join('\n');
+  const shown = findings.length > 2 ? [findings[0]] : findings;
+  const steps = shown.map((it) => remedyText(`For ${printable(nameOf(it))}. ${it.remedy}`));
+  if (shown !== findings) steps.push(`  For the other ${findings.length - 1}, add --rule ${title}.`);
+  return `${[lines.join('\n'), ...steps].join('\n\n')}\n`;
+}
+
+function fullText(section: Section, manyAccounts: boolean, remedies: boolean): string {
+  const { state, title, why, groups } = section;
+  const rows = groups.map((own) => {
+    const lines = withUnknownMerged(own).flatMap((finding) => {
+      const [summary, ...rest] = findingLines(finding);
+      const label = [stateOf(finding), finding.rule].find((it) => it !== state && it !== title);
+      return [label ? `${label}: ${summary}` : summary, ...rest];
+    });
+    const row = `${indent(groupHeading(own[0], { manyAccounts, width: WIDTH - MARGIN }), MARGIN)}\n${inset(lines.join('\n'), MARGIN + 2)}`;
+    return remedies && own[0].remedy ? `${row}\n\n${remedyText(own[0].remedy)}\n` : row;
+  });
+  return [heading(section, tallyOf(section)), ...(why ? [inset(colour.dim(why))] : []), ...rows].join('\n').trimEnd();
+}
+
+function nextSteps(findings: readonly Finding[], { accounts }: AccountReport, { details, remedies }: View): string {
+  const changes = changesOf(findings).length;
+  const where = accounts.length > 1 ? ', run in each account,' : '';
+  const steps = [
+    changes > 0 && `\`asg-warden fix\`${where} would make ${count(changes, 'change')} for the fixable findings.`,
+    !details && 'For each finding in full, add --rule NAME, --group NAME or --details.',
+    !remedies && findings.some(({ remedy }) => remedy) && 'Add --remedies to see how to fix them for good.',
+  ];
+  return wrap(steps.filter(Boolean).join('\n'));
+}
+
+/** By rule, the most severe first. Unless details are asked for, what a baseline holds is only counted. */
+export function scanText(report: AccountReport, view: View): string[] {
+  const findings = view.details ? report.findings : newFindings(report);
+  const sections = sectionsOf(findings);
+  const details = view.details || sections.flatMap(({ groups }) => groups).length <= FEW;
+  const manyAccounts = report.accounts.length > 1;
+  const nameOf = groupNamer(report);
+  return [
+    details
+      ? sections.map((it) => fullText(it, manyAccounts, view.remedies)).join('\n\n')
+      : sections
+          .map((it) => briefText(it, nameOf, view.remedies))
+          .join('\n')
+          .trimEnd(),
+    lastingText(report.lasting ?? [], { manyAccounts, brief: !view.details }),
+    summaryText(report, { brief: !view.details }),
+    wrap(baselineText(report)),
+    nextSteps(findings, report, { ...view, details }),
+  ];
+}

@@ -1,0 +1,82 @@
+import { indexBy } from '../../shared/basics/list.ts';
+import { count } from '../../shared/basics/text.ts';
+import { type Finding, rank } from '../../shared/model/finding.ts';
+import type { AccountReport } from '../report.ts';
+import { groupTitle, stateOf } from './findings.ts';
+
+type Place = Pick<Finding, 'account' | 'region' | 'cluster' | 'group' | 'nodegroup'>;
+
+/** The open findings of one rule, or all the findings of another status. */
+export interface Section {
+  /** The highest severity, or that status. */
+  state: string;
+  title: string;
+  /** Only a rule has one. */
+  why?: string;
+  /** The most severe first. */
+  findings: [Finding, ...Finding[]];
+  /** The same, for each group. */
+  groups: [Finding, ...Finding[]][];
+}
+
+const OTHER_STATUSES = ['unknown', 'deferred', 'exempt'];
+
+function sectionOf(findings: Section['findings']): Section {
+  const [first] = findings;
+  const rules = new Set(findings.map(({ rule }) => rule));
+  return {
+    state: stateOf(first),
+    title: rules.size > 1 ? count(rules.size, 'rule') : first.rule,
+    why: first.status === 'open' ? first.why : undefined,
+    findings,
+    groups: [...indexBy(findings, ({ account, region, group }) => `${account} ${region} ${group}`).values()],
+  };
+}
+
+export function fixable({ findings }: Section): number {
+  return findings.filter(({ changes }) => changes.length > 0).length;
+}
+
+/** The most severe first. Among equals, what needs a person comes first, and then what is rare. */
+export function sectionsOf(findings: readonly Finding[]): Section[] {
+  const sorted = findings.toSorted((a, b) => rank(b.severity) - rank(a.severity));
+  const byStatus = indexBy(sorted, ({ status }) => status);
+  const open = [...indexBy(byStatus.get('open') ?? [], ({ rule }) => rule).values()].map(sectionOf);
+  const severity = (section: Section): number => rank(section.findings[0].severity);
+  const allFixable = (section: Section): number => Number(fixable(section) === section.findings.length);
+  open.sort(
+    (a, b) =>
+      severity(b) - severity(a) ||
+      allFixable(a) - allFixable(b) ||
+      a.groups.length - b.groups.length ||
+      a.title.localeCompare(b.title),
+  );
+  const others = OTHER_STATUSES.map((status) => byStatus.get(status));
+  return [...open, ...others.flatMap((same) => (same ? sectionOf(same) : []))];
+}
+
+/** Such as "10 groups, 5 high, 2 fixable". */
+export function tallyOf(section: Section): string {
+  const { state, findings, groups } = section;
+  const worst = findings.filter((finding) => stateOf(finding) === state).length;
+  const healed = fixable(section);
+  return [
+    count(groups.length, 'group'),
+    ...(worst < findings.length ? [`${worst} ${state}`] : []),
+    ...(healed > 0 ? [healed < findings.length ? `${healed} fixable` : 'fixable'] : []),
+  ].join(', ');
+}
+
+/** Names a group by its title, with its account and region where the title alone could mean another. */
+export function groupNamer({ accounts, clusters }: AccountReport): (place: Place) => string {
+  const names = new Map(accounts.map(({ account, name }) => [account, name ?? account]));
+  const namesakes = indexBy(clusters, ({ account, cluster }) => `${account} ${cluster}`);
+  return (place) => {
+    const { account = null, region, cluster } = place;
+    const where = [
+      accounts.length > 1 && names.get(account),
+      (namesakes.get(`${account} ${cluster}`)?.length ?? 0) > 1 && region,
+    ].filter(Boolean);
+    return groupTitle(place) + (where.length > 0 ? ` (${where.join(', ')})` : '');
+  };
+}
