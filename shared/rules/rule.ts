@@ -68,6 +68,8 @@ export type Verdict = Reading<Problem | Deferred | undefined>;
 
 export interface Rule {
   name: string;
+  /** What is wrong, in a few words for someone who does not know the rules. */
+  title: string;
   severity: Severity;
   opensWhen: string;
   why: string;

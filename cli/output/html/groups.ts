@@ -31,7 +31,7 @@ function findingItem(finding: Finding): Markup {
   const state = isUnchecked(finding) ? 'unchecked' : stateOf(finding);
   const label = status === 'open' ? badge(state) : badge('other', accepted ? 'accepted' : status);
   return html`<li class="finding" data-state="${state}" data-rule="${rule}">
-    <p class="says">${label} <b>${rule}</b> ${summary}</p>
+    <p class="says">${label} <b>${rule}:</b> ${summary}</p>
     ${changes.length > 0 && html`<p class="soft">asg-warden can repair this: ${changes.map(describeChange).join('; ')}.</p>`}
     ${notes.map((note) => html`<p class="soft">${note}</p>`)}
     ${remedy && html`<details><summary>How to fix it</summary>${remedySteps(remedy)}</details>`}</li>`;
@@ -62,7 +62,7 @@ export function groupList(rows: readonly Row[]): Content {
   const rules = sorted(rows.flatMap(({ findings }) => findings.map(({ rule }): [string, string] => [rule, rule])));
   return html`<h2 id="groups" tabindex="-1">Node groups, the worst first</h2>
     <form id="filters" role="search" autocomplete="off" hidden>
-      <label>Search <input name="search" type="search" placeholder="Name, region or words"></label>
+      <label>Search <input name="search" type="search" placeholder="Any words"></label>
       ${choice('state', 'Severity', STATES)}${choice('account', 'Account', accounts)}
       ${choice('cluster', 'Cluster', clusters)}${choice('rule', 'Rule', rules)}
       <button id="clear" type="button">Clear</button></form>

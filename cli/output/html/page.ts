@@ -45,8 +45,8 @@ export function htmlPage(report: AccountReport, surveys: readonly Survey<GroupAu
         ${filters.length > 0 && html`· <b>Only ${filters.join(' ')}</b>`}</p>
       <h1>${headline(rows, report, isNarrowed)}</h1>
       ${errorsNotice(report)}${rows.length > 0 && totals(rows, report, isNarrowed)}
-      ${grid(rows, report)}${rulesTable(report.findings)}
-      ${notice('other', 'Settings that do nothing', warnings.slice(0, 10))}${groupList(rows)}</main>
+      ${rulesTable(report.findings)}${grid(rows, report)}${groupList(rows)}
+      ${notice('other', 'Settings that do nothing', warnings)}</main>
     <footer class="soft">Made by asg-warden scan, which changes nothing.
       ${skippedRegions.length > 0 && `Regions skipped, as disabled or denied: ${skippedRegions.join(', ')}.`}</footer>
     ${rows.length > 0 && html`<script>${new Markup(SCRIPT)}</script>`}</body></html>`.source;

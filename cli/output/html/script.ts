@@ -37,7 +37,7 @@ function show() {
     const { element, findings } = group;
     const { account, cluster, state } = element.dataset;
     if ((filter.account && account !== filter.account) || (filter.cluster && cluster !== filter.cluster)) return false;
-    if (filter.state === 'clear') return state === 'clear' && !filter.rule && hasWords(group, words);
+    if (filter.state === 'clear') return ['clear', 'unchecked'].includes(state) && !filter.rule && hasWords(group, words);
     if ((filter.state || filter.rule) && !findings.some((finding) => isWanted(finding, filter))) return false;
     return hasWords(group, words);
   });

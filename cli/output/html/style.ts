@@ -17,7 +17,7 @@ export const STYLE = `
 :focus-visible { outline: 2px solid var(--link); outline-offset: 2px; }
 [tabindex="-1"]:focus { outline: none; }
 body {
-  --ink: var(--soft); --fill: var(--other-fill);
+  --ink: var(--soft); --fill: var(--other-fill); --edge: #8a94a6;
   max-width: 72rem; margin: 0 auto; padding: 1.5rem 1rem 3rem; background: var(--page); color: var(--text);
   font: 15px/1.45 -apple-system, "Segoe UI", Roboto, Helvetica, Arial, sans-serif; overflow-wrap: anywhere;
 }
@@ -28,23 +28,23 @@ p { margin: .25rem 0; }
 a { color: var(--link); }
 ul { margin: 0; padding: 0; list-style: none; }
 small, .soft { color: var(--soft); font-size: .87rem; font-weight: 400; }
-.high { --ink: var(--high); --fill: var(--high-fill); }
-.medium { --ink: var(--medium); --fill: var(--medium-fill); }
-.low { --ink: var(--low); --fill: var(--low-fill); }
-.clear { --ink: var(--clear); --fill: var(--clear-fill); }
-.other { --ink: var(--soft); --fill: var(--other-fill); }
+.high { --ink: var(--high); --fill: var(--high-fill); --edge: #dc3b34; }
+.medium { --ink: var(--medium); --fill: var(--medium-fill); --edge: #e8a91c; }
+.low { --ink: var(--low); --fill: var(--low-fill); --edge: #4a8fdd; }
+.clear { --ink: var(--clear); --fill: var(--clear-fill); --edge: #35a462; }
+.other { --ink: var(--soft); --fill: var(--other-fill); --edge: #8a94a6; }
 .badge { display: inline-block; padding: .05rem .5rem; border-radius: 1rem; background: var(--fill); color: var(--ink);
   font-size: .8rem; font-weight: 700; white-space: nowrap; }
 .card { border: 1px solid var(--line); border-radius: 8px; background: var(--card); }
 .skip:not(:focus) { position: absolute; top: -3rem; }
 
-.notice { margin-top: 1rem; padding: .6rem .9rem; border-left: 4px solid var(--ink); border-radius: 6px; background: var(--fill); }
+.notice { margin-top: 1rem; padding: .6rem .9rem; border-left: 4px solid var(--edge); border-radius: 6px; background: var(--fill); }
 .notice li { font-size: .87rem; }
 .totals { display: grid; grid-template-columns: repeat(4, 1fr); gap: .75rem; margin: 1rem 0 .6rem; }
-.totals a { display: block; height: 100%; padding: .7rem .9rem; border-top: 4px solid var(--ink); color: inherit; text-decoration: none; }
+.totals a { display: block; height: 100%; padding: .7rem .9rem; border-top: 4px solid var(--edge); color: inherit; text-decoration: none; }
 .totals b { display: block; color: var(--ink); font-size: 2rem; line-height: 1.15; }
 .totals small { display: block; }
-.totals a:hover, .clusters a:hover { border-color: var(--ink); }
+.totals a:hover, .clusters a:hover { border-color: var(--edge); }
 
 table { width: 100%; border-spacing: 0; }
 th, td { padding: .5rem .7rem; text-align: left; vertical-align: top; }
@@ -56,11 +56,13 @@ tbody th small { display: block; }
 .amount a { display: block; padding: .15rem 0; border-radius: 5px; background: var(--fill); color: var(--ink); font-weight: 700; text-decoration: none; }
 .amount a:hover { text-decoration: underline; }
 .clusters { display: grid; grid-template-columns: repeat(auto-fill, minmax(11rem, 1fr)); gap: .4rem; }
-.clusters a { display: block; height: 100%; padding: .2rem .5rem; border: 1px solid var(--line); border-left: 4px solid var(--ink);
+.clusters a { display: block; height: 100%; padding: .2rem .5rem; border: 1px solid var(--line); border-left: 4px solid var(--edge);
   border-radius: 5px; color: inherit; font-size: .87rem; text-decoration: none; }
 .clusters a > span { display: block; font-size: .8rem; }
 .clusters span span { color: var(--ink); white-space: nowrap; }
 .rules td:first-child { width: 6rem; }
+.rules tbody th { width: 22rem; }
+.rules .amount { width: 6.6rem; font-size: .87rem; }
 
 form { display: flex; flex-wrap: wrap; gap: .5rem; align-items: end; }
 label { flex: 1 1 9rem; min-width: 0; color: var(--soft); font-size: .8rem; }
@@ -70,7 +72,8 @@ input, select { display: block; width: 100%; height: 2.3rem; }
 button, summary { cursor: pointer; }
 form + p { margin: .6rem 0; }
 .group { display: grid; grid-template-columns: 16rem minmax(0, 1fr); gap: .5rem 1.25rem; margin-bottom: .6rem; padding: .75rem .9rem;
-  border-left: 4px solid var(--ink); content-visibility: auto; contain-intrinsic-size: auto 9rem; }
+  border-left: 4px solid var(--edge); }
+@media screen { .group:nth-of-type(n + 101) { content-visibility: auto; contain-intrinsic-size: auto 9rem; } }
 svg { display: block; max-width: 100%; margin-top: .1rem; fill: var(--soft); font-size: 11px; }
 path { stroke: var(--node); stroke-width: 9; }
 .squares path { stroke-dasharray: 9 2; }
@@ -86,12 +89,14 @@ footer { margin-top: 2rem; }
   h1 { font-size: 1.35rem; }
   .totals { grid-template-columns: 1fr 1fr; }
   .group { grid-template-columns: minmax(0, 1fr); }
-  .accounts tr { display: grid; grid-template-columns: minmax(0, 1fr) repeat(4, 3.3rem); }
-  .accounts th, .accounts .amount, .rules th { width: auto; }
+  .accounts tr { display: grid; grid-template-columns: minmax(0, 1fr) repeat(4, 3.1rem); }
+  .accounts th, .accounts .amount, .rules tbody th { width: auto; }
   .accounts thead th { font-size: .72rem; }
   .accounts thead th:last-child { display: none; }
   .accounts td:last-child { grid-column: 1 / -1; padding-top: 0; border: 0; }
-  .clusters { grid-template-columns: repeat(auto-fill, minmax(9rem, 1fr)); }
+  .clusters { grid-template-columns: repeat(auto-fit, minmax(9rem, 1fr)); }
+  .accounts tr, .rules tr { padding-right: .3rem; }
+  .rules .amount { width: 5.8rem; }
   .rules thead { display: none; }
   .rules tr { display: grid; grid-template-columns: auto minmax(0, 1fr) auto; }
   .rules tbody tr:first-child > * { border: 0; }
@@ -100,6 +105,6 @@ footer { margin-top: 2rem; }
 }
 @media print {
   form, button, .skip { display: none; }
-  .group { break-inside: avoid; content-visibility: visible; }
+  .group { break-inside: avoid; }
 }
 `;

@@ -8,7 +8,7 @@ import { type Content, counted, figure, filterLink, html, type Markup } from './
 import { isUnchecked, openAt, type Row, WORST_FIRST } from './rows.ts';
 
 const MEANINGS = {
-  high: 'Can stop scaling or end running nodes',
+  high: 'Can stop scaling or end nodes',
   medium: 'Can slow scaling or waste money',
   low: 'Matters only for some workloads',
 };
@@ -30,7 +30,10 @@ export function totals(rows: readonly Row[], { findings }: AccountReport, isNarr
   const tile = (state: string, amount: number, title: string, meaning: string): Markup =>
     html`<li>${filterLink({ state }, html`<b>${figure(amount)}</b> ${title} <small>${meaning}</small>`, `card ${amount > 0 ? state : 'other'}`)}</li>`;
   const plural = (amount: number, noun: string): string => (amount === 1 ? noun : `${noun}s`);
-  const clear = rows.filter(({ state }) => state === 'clear').length;
+  const inState = (wanted: Row['state']): number => rows.filter(({ state }) => state === wanted).length;
+  const [unsure, quiet] = [inState('unchecked'), inState('unchecked') + inState('clear')];
+  const certainty =
+    unsure > 0 ? `${figure(unsure)} not fully checked` : isNarrowed ? 'For the chosen findings' : 'No action is needed';
   const tiles = WORST_FIRST.map((level) => {
     const open = openAt(findings, level);
     return tile(level, open, plural(open, `${level} finding`), MEANINGS[level]);
@@ -42,10 +45,11 @@ export function totals(rows: readonly Row[], { findings }: AccountReport, isNarr
     amount(isUnchecked),
   ];
   return html`<ul class="totals">${tiles}
-      ${tile('clear', clear, `${plural(clear, 'group')} ${isNarrowed ? 'with no match' : 'in order'}`, 'Nothing is open')}</ul>
+      ${tile('clear', quiet, `${plural(quiet, 'group')} with nothing open`, certainty)}</ul>
     <p>${healable > 0 && `asg-warden can repair ${counted(healable, 'open finding')} itself, wholly or in part. `}
       ${exempt > 0 && html`Not counted: ${filterLink({ state: 'exempt' }, `${figure(exempt)} accepted or exempt`)}. `}
-      ${unchecked > 0 && html`${filterLink({ state: 'unchecked' }, counted(unchecked, 'check'))} could not be made.`}</p>`;
+      ${unchecked > 0 && html`${filterLink({ state: 'unchecked' }, counted(unchecked, 'check'))} could not be made. `}
+      ${filterLink({}, rows.length > 1 ? `See all ${figure(rows.length)} groups` : 'See the group')}.</p>`;
 }
 
 export function notice(kind: string, title: string, items: readonly string[]): Content {

@@ -24,7 +24,7 @@ export function zonePicture({ region, asg }: WorkerGroup): Markup {
   const width = left + MOST_SQUARES * NODE + 34;
   const rows = zones.map(({ label, amount }, row) => {
     const [y, length] = [row * ROW + 8, Math.ceil((amount / fullest) * MOST_SQUARES * NODE - 0.001)];
-    return html`<text y="${y + 4}">${label}</text><path d="M${left} ${y}h${length}"/><text x="${left + length + 2}" y="${y + 4}">${amount}</text>`;
+    return html`<text y="${y + 4}">${label}</text><path d="M${left} ${y}h${length}"/><text x="${left + length + 4}" y="${y + 4}">${amount}</text>`;
   });
   const words = zones.map(({ zone, amount }) => `${amount} in ${zone}`).join(', ');
   return html`<svg class="${fullest > MOST_SQUARES ? 'bars' : 'squares'}" role="img" aria-label="Nodes: ${words}"

@@ -49,6 +49,7 @@ function trueTags(hardware: Hardware): Tags {
 
 export const acceleratorResources: Rule = {
   name: 'accelerator-resources',
+  title: 'Accelerators are hidden from the autoscaler',
   severity: 'medium',
   opensWhen: 'A Neuron, AMD or Gaudi group lacks its resource tags, or one that asg-warden wrote no longer fits.',
   why: 'The autoscaler knows only NVIDIA GPUs, so an empty group never starts for a pod that asks for another device.',

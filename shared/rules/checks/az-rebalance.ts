@@ -5,6 +5,7 @@ import type { Rule, Verdict } from '../rule.ts';
 
 export const azRebalance: Rule = {
   name: 'az-rebalance',
+  title: 'AWS may end running nodes',
   severity: 'high',
   opensWhen: 'AZRebalance is active on a managed group, or on any group that spans zones.',
   why: "Rebalancing terminates nodes behind the autoscaler's back and ignores disruption budgets.",

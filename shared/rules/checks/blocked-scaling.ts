@@ -5,6 +5,7 @@ import type { Rule, Verdict } from '../rule.ts';
 
 export const blockedScaling: Rule = {
   name: 'blocked-scaling',
+  title: 'Scaling is suspended',
   severity: 'high',
   opensWhen: 'The Launch or Terminate process is suspended.',
   why: 'The autoscaler does not see suspensions. It keeps choosing a group that cannot grow, or cannot shed nodes.',

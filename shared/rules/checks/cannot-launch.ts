@@ -46,6 +46,7 @@ function reasonForDoubt(needs: LaunchNeeds): string {
 
 export const cannotLaunch: Rule = {
   name: 'cannot-launch',
+  title: 'The next node would fail to start',
   severity: 'high',
   opensWhen:
     'The next launch would fail: the launch template, its version, the image, a security group or a subnet is gone; the image is disabled or for another processor; a subnet is full; or a zone offers none of the types. It is medium while some zone and type still work.',

@@ -16,6 +16,7 @@ function competes({ enabled, forecastOnly, type }: ScalingPolicy, suspended: rea
 
 export const competingScaler: Rule = {
   name: 'competing-scaler',
+  title: 'Two scalers fight over the group',
   severity: 'medium',
   opensWhen: 'An enabled scaling policy, or a scheduled action, sets desired capacity.',
   why: 'Two scalers undo each other, and the group picks which nodes to end without regard for their pods.',

@@ -7,6 +7,7 @@ import type { Rule, Verdict } from '../rule.ts';
 
 export const discoveryTags: Rule = {
   name: 'discovery-tags',
+  title: 'The autoscaler may miss or mistake the group',
   severity: 'medium',
   opensWhen:
     'Half of the discovery pair is missing, enabled is false, or the tags name two clusters. Severity is low for enabled beside kubernetes.io/cluster/<cluster>.',

@@ -34,6 +34,7 @@ function truce(group: WorkerGroup, { changes, cause }: Fight): Step[] {
 
 export const driftLoop: Rule = {
   name: 'drift-loop',
+  title: 'A repair keeps being undone',
   severity: 'high',
   opensWhen: 'The service has made the same repair three times, each within a day of the last.',
   why: 'Another tool keeps undoing the repair, so the group is unprotected for part of the time.',

@@ -44,6 +44,7 @@ function diskGiB(group: WorkerGroup): Reading<number> {
 
 export const ephemeralStorage: Rule = {
   name: 'ephemeral-storage',
+  title: 'Disk space is hidden from the autoscaler',
   severity: 'low',
   opensWhen: 'The minimum size is 0 and there is no ephemeral-storage resource tag.',
   why: 'The simulated node has no disk, so an empty group never starts for a pod that requests ephemeral storage.',

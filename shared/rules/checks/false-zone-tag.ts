@@ -9,6 +9,7 @@ import type { Rule, Verdict } from '../rule.ts';
 
 export const falseZoneTag: Rule = {
   name: 'false-zone-tag',
+  title: 'A tag promises the wrong zone',
   severity: 'high',
   opensWhen: 'A zone label tag names a zone that a new node may not be in.',
   why: 'The autoscaler starts a node for a pod that needs that zone, and the node arrives in another.',

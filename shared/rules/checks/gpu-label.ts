@@ -44,6 +44,7 @@ function labelSteps(group: WorkerGroup, label: Change & { value: string }): Step
 
 export const gpuLabel: Rule = {
   name: 'gpu-label',
+  title: 'GPU nodes may be bought twice',
   severity: 'high',
   opensWhen: `NVIDIA nodes are not seen to get the label ${GPU_LABEL}, from EKS or from user data. A tag counts only on kops.`,
   why: 'A GPU node is Ready before its GPU is. Without the label, the autoscaler buys another node for the same pod.',

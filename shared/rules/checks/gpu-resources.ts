@@ -38,6 +38,7 @@ function untaggedProblem(group: WorkerGroup, hardware: Hardware): Pick<Problem, 
 
 export const gpuResources: Rule = {
   name: 'gpu-resources',
+  title: 'GPUs are hidden from the autoscaler',
   severity: 'high',
   opensWhen:
     'The autoscaler would count no GPU on an NVIDIA type (fractional GPUs), or the group has a tag for the retired alpha.kubernetes.io/nvidia-gpu and none for nvidia.com/gpu. Severity is low if the retired tag hides no GPU.',

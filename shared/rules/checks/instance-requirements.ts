@@ -91,6 +91,7 @@ function wrongMinimum(group: WorkerGroup): Verdict {
 
 export const instanceRequirements: Rule = {
   name: 'instance-requirements',
+  title: 'Instance requirements upset the autoscaler',
   severity: 'high',
   opensWhen: `A mixed instances policy requires NVIDIA GPUs with no minimum count, or has a requirements override and a launch template with no AMI. On a group that can be empty, also a minimum of 0 vCPUs or memory, several requirements overrides, or (medium) a memory minimum of 2 GiB or more, which overflows in Cluster Autoscaler ${OVERFLOWING_VERSIONS}.`,
   why: 'The autoscaler simulates a node from the minimums. Some requirements crash it, which stops scaling for the whole cluster, and others give a node that no pod fits.',

@@ -5,6 +5,7 @@ import type { Rule, Verdict } from '../rule.ts';
 
 export const instanceWeights: Rule = {
   name: 'instance-weights',
+  title: 'Capacity is not counted in nodes',
   severity: 'high',
   opensWhen:
     'Desired capacity is not a count of nodes: a type has a weight other than 1, or the unit is vCPUs or memory.',

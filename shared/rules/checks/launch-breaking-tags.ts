@@ -11,6 +11,7 @@ const METADATA_KEY = /^(?!(?:\.\.?|_index)$)[\w+=,.@:-]+$/;
 
 export const launchBreakingTags: Rule = {
   name: 'launch-breaking-tags',
+  title: 'A tag blocks every launch',
   severity: 'high',
   opensWhen:
     'Instance metadata tags are on, and a propagated tag key has a character that they forbid, such as a slash.',

@@ -61,6 +61,7 @@ function describe(group: WorkerGroup, same: [Failure, ...Failure[]]): string {
 
 export const launchFailing: Rule = {
   name: 'launch-failing',
+  title: 'New nodes are failing to start',
   severity: 'high',
   opensWhen:
     'A launch has failed in the last day and none has succeeded since, or EKS reports a health issue that keeps nodes from launching or joining. It is medium when AWS only lacks capacity.',

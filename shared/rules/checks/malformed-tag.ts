@@ -45,6 +45,7 @@ function describe({ key, value, problem }: BadTag): string {
 
 export const malformedTag: Rule = {
   name: 'malformed-tag',
+  title: 'The autoscaler cannot read a tag',
   severity: 'high',
   opensWhen:
     'The autoscaler would drop or misread a template tag (a taint, a label value, a quantity, an option, or a misspelt key or resource) that no other rule is repairing.',

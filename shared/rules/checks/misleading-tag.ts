@@ -108,6 +108,7 @@ function claimsOf(group: WorkerGroup, startupTaints: readonly string[]): [Source
 
 export const misleadingTag: Rule = {
   name: 'misleading-tag',
+  title: 'A tag misleads the autoscaler',
   severity: 'medium',
   opensWhen:
     "Someone's well-formed template tag contradicts the group: more CPU or memory than its types have, a GPU or architecture that they lack, memory or storage under 1 MiB, a start-up taint, or a taint that a managed group with no launch template does not have.",

@@ -41,6 +41,7 @@ function namesOneType({ asg, launches }: WorkerGroup): boolean {
 
 export const mixedInstances: Rule = {
   name: 'mixed-instances',
+  title: 'Nodes differ in size or kind',
   severity: 'medium',
   opensWhen: "The group's types differ in vCPUs, GPUs or architecture, or by over 10% in memory.",
   why: 'The autoscaler simulates one type. A smaller node leaves the pod pending, and a larger one wastes money.',

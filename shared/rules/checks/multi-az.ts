@@ -7,6 +7,7 @@ import type { Rule, Verdict } from '../rule.ts';
 
 export const multiAz: Rule = {
   name: 'multi-az',
+  title: 'New nodes may land in the wrong zone',
   severity: 'medium',
   opensWhen:
     'The group spans zones. Severity is high if its minimum size is 0 or its nodes hold Kubernetes EBS volumes.',

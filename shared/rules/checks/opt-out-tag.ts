@@ -4,6 +4,7 @@ import type { Rule, Verdict } from '../rule.ts';
 
 export const optOutTag: Rule = {
   name: 'opt-out-tag',
+  title: 'An opt-out tag is unclear',
   severity: 'medium',
   opensWhen:
     'An asg-warden/mode, asg-warden/skip, asg-warden/skip-until or asg-warden/pause-until tag cannot be understood.',

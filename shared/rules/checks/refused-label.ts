@@ -12,6 +12,7 @@ function describe({ key, fault }: RefusedLabel): string {
 
 export const refusedLabel: Rule = {
   name: 'refused-label',
+  title: 'A label keeps new nodes from joining',
   severity: 'high',
   opensWhen:
     'User data gives the kubelet a label with bad syntax, or one under kubernetes.io or k8s.io that it does not allow.',

@@ -8,6 +8,7 @@ import type { Rule, Verdict } from '../rule.ts';
 
 export const startupTaint: Rule = {
   name: 'startup-taint',
+  title: 'A start-up taint is taken for a lasting one',
   severity: 'low',
   opensWhen:
     'Nodes register with a taint that is named like a start-up taint, which the autoscaler does not drop by itself and startupTaints does not list.',

@@ -87,6 +87,7 @@ function summaryOf({ asg }: WorkerGroup, gap: TagGap, wanted: Tags, harmful: str
 
 export const templateTags: Rule = {
   name: 'template-tags',
+  title: 'Labels or taints are hidden from the autoscaler',
   severity: 'medium',
   opensWhen: 'A real label or taint has no matching template tag, or a tag that asg-warden wrote has lost its source.',
   why: 'An empty group is simulated from its tags. With wrong ones it never starts, or starts for a pod that cannot use it.',

@@ -17,6 +17,7 @@ const ADDRESS_TAG = `${RESOURCE_PREFIX}vpc.amazonaws.com/PrivateIPv4Address`;
 
 export const windowsTemplate: Rule = {
   name: 'windows-template',
+  title: 'An empty Windows group cannot start',
   severity: 'medium',
   opensWhen: 'A Windows group with minimum size 0 lacks its OS label tag or its IP address resource tag.',
   why: 'The autoscaler simulates a Linux node with no pod addresses, so an empty Windows group never starts.',

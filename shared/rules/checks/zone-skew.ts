@@ -31,6 +31,7 @@ function upgradeSteps(group: WorkerGroup, { cluster }: EksNodegroup): Step[] {
 
 export const zoneSkew: Rule = {
   name: 'zone-skew',
+  title: 'Nodes are crowded into one zone',
   severity: 'medium',
   opensWhen:
     'AZRebalance is suspended, and the fullest zone has at least three more nodes than the emptiest and over twice as many. Below that it is low, on a managed group whose upgrade would add no node to the fullest zone.',

@@ -1,0 +1,31 @@
+// Draws the README's picture of `scan --html`, from made-up accounts: npx tsx test/browser/picture.ts
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { audit } from '../../cli/audit.ts';
+import { htmlPage } from '../../cli/output/html/page.ts';
+import { reportOf } from '../../cli/report.ts';
+import { scopeOf } from '../../cli/scope.ts';
+import { launchChromium } from './chromium.ts';
+import { cluster, dumpOf } from './estate.ts';
+
+const ACCOUNTS = [
+  ['shop', '111122223333', { prod: 9, staging: 4, tools: 1 }],
+  ['data', '444455556666', { etl: 7, ml: 2 }],
+] as const;
+
+const folder = mkdtempSync(join(tmpdir(), 'asg-warden-'));
+const surveys = [];
+for (const [accountName, account, clusters] of ACCOUNTS) {
+  const groups = Object.entries(clusters).flatMap(([name, size]) => cluster(name, size, { account }));
+  writeFileSync(join(folder, accountName), JSON.stringify(dumpOf(groups)));
+  surveys.push({ ...(await audit(await scopeOf({ from: [join(folder, accountName)] }))), accountName });
+}
+rmSync(folder, { recursive: true });
+
+const occasion = { now: Date.parse('2026-12-01T09:30Z'), groupFilters: [], findingFilters: [], isFromFiles: false };
+const browser = await launchChromium();
+const page = await browser.newPage({ viewport: { width: 1100, height: 1120 } });
+await page.setContent(htmlPage(reportOf(...surveys), surveys, occasion));
+await page.screenshot({ path: 'docs/report.png' });
+await browser.close();

@@ -1,0 +1,36 @@
+import { existsSync, readFileSync } from 'node:fs';
+import { dirname, join } from 'node:path';
+import { expect, test } from 'vitest';
+import { cli, driftedGroup } from '../../support/cli.ts';
+import { saved } from '../../support/files.ts';
+
+// What the page shows is tested in a browser, by test/browser.
+
+const DUMP = JSON.stringify({ AutoScalingGroups: [driftedGroup('web')] });
+
+test('--html leaves the usual output and exit status as they are', async () => {
+  const [dump, page] = [saved(DUMP), saved('old', 'report.html')];
+  const [plain, withPage] = [await cli('scan', '--from', dump), await cli('scan', '--from', dump, '--html', page)];
+  expect([withPage.status, withPage.stdout]).toEqual([1, plain.stdout]);
+  expect(readFileSync(page, 'utf8')).toMatch(/^<!doctype html>.*shop \/ web/s);
+});
+
+test.each([
+  ['the next option', () => '--json', 'give the name of a file'],
+  ['a directory', dirname, 'it is a directory'],
+  ['a file in no directory', (dump) => join(dirname(dump), 'none', 'a.html'), 'its directory does not exist'],
+  ['its own input', (dump) => `${dirname(dump)}/./input`, 'the scan reads that file'],
+])('%s is refused before the scan', async (_, pathFor, cause) => {
+  const dump = saved(DUMP);
+  const { status, stdout, stderr } = await cli('scan', '--from', dump, '--html', pathFor(dump));
+  expect([status, stdout, stderr, readFileSync(dump, 'utf8')]).toEqual([2, '', expect.stringContaining(cause), DUMP]);
+});
+
+test.runIf(existsSync('/dev/full'))('a page that cannot be written is an error, after the report', async () => {
+  const { status, stdout, stderr } = await cli('scan', '--from', saved(DUMP), '--html', '/dev/full');
+  expect([status, stdout, stderr]).toEqual([
+    2,
+    expect.stringContaining('az-rebalance'),
+    expect.stringContaining('no space left'),
+  ]);
+});
