@@ -1,5 +1,5 @@
 import { InputError } from '../shared/basics/input-error.ts';
-import { listed, nearest } from '../shared/basics/text.ts';
+import { didYouMean, listed } from '../shared/basics/text.ts';
 import { clustersNamed, managedNodegroup } from '../shared/model/cluster-tags.ts';
 import type { Asg } from '../shared/model/resources.ts';
 import { RULES } from '../shared/rules/all-rules.ts';
@@ -89,7 +89,6 @@ export function assertFiltersMatch(scope: Filters, asgs: readonly Asg[]): void {
     const wanted = scope[filter];
     const known = wanted ? asgs.flatMap((asg) => namesOf(asg, filter)) : [];
     if (!wanted || known.includes(wanted)) continue;
-    const hint = known.length > 0 ? `; did you mean "${nearest(wanted, known)}"?` : '.';
-    throw new InputError(`No Auto Scaling group matches --${filter} ${wanted}${hint}`);
+    throw new InputError(`No Auto Scaling group matches --${filter} ${wanted}${didYouMean(wanted, known)}`);
   }
 }

@@ -8,7 +8,10 @@ import type { Machine } from '../shared/state/machine.ts';
 import { REPAIR_LIFE } from '../shared/state/repair-life.ts';
 
 function rulesPage(): string {
-  const rows = RULES.map((rule) => `| [${rule.name}](#${rule.name}) | ${rule.severity} | ${defaultOf(rule)} |`);
+  const rows = RULES.map(
+    (rule) =>
+      `| [${rule.name}](#${rule.name}) | ${rule.severity} | ${defaultOf(rule)} | ${rule.mattersWithoutAutoscaler ? 'runs' : 'off'} |`,
+  );
   const sections = RULES.flatMap((rule) => [
     `## ${rule.name}`,
     describeRule(rule)
@@ -18,7 +21,7 @@ function rulesPage(): string {
   return [
     '<!-- Written by `npm run docs` from the rules in shared/rules/checks. -->\n# Rules',
     'A rule that *can heal* reports until the [settings](settings.md) set it to `heal`. With too little data a rule is `unknown`, which is neither a pass nor an error.',
-    ['| Rule | Severity | Default |', '|---|---|---|', ...rows].join('\n'),
+    ['| Rule | Severity | Default | With `autoscaler: none` |', '|---|---|---|---|', ...rows].join('\n'),
     ...sections,
   ].join('\n\n');
 }

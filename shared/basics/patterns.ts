@@ -1,4 +1,4 @@
-function matches(pattern: string, name: string): boolean {
+export function matches(pattern: string, name: string): boolean {
   let position = pattern.indexOf('*');
   if (position < 0) return name === pattern;
   if (!name.startsWith(pattern.slice(0, position))) return false;

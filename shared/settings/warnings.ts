@@ -1,3 +1,4 @@
+import { matches } from '../basics/patterns.ts';
 import { didYouMean } from '../basics/text.ts';
 import { isWorker } from '../model/cluster-tags.ts';
 import type { Asg } from '../model/resources.ts';
@@ -46,22 +47,22 @@ function selectorsIn({
 
 /** For `karpentr-*`, the starts of the names: `karpenter-*`. */
 function patternsLike(pattern: string, names: readonly string[]): string[] {
-  if (!pattern.endsWith('*')) return [...new Set(names)];
+  if (!pattern.endsWith('*')) return [...names];
   const starts = names.flatMap((name) => [...name.matchAll(/[-_.]|$/g)].map(({ index }) => name.slice(0, index + 1)));
   return [...new Set(starts)].map((start) => `${start}*`);
 }
 
 function unmatched(settings: Settings, { groups, place }: Inventory): string[] {
   const known = {
-    clusters: groups.flatMap(({ cluster }) => cluster ?? []),
-    groups: groups.flatMap(({ names }) => names),
+    clusters: [...new Set(groups.flatMap(({ cluster }) => cluster ?? []))],
+    groups: [...new Set(groups.flatMap(({ names }) => names))],
   };
   const warnings: string[] = [];
   for (const [key, selector] of selectorsIn(settings)) {
     const before = warnings.length;
     for (const field of ['clusters', 'groups'] as const) {
       for (const pattern of selector[field] ?? []) {
-        if (groups.some((group) => covers({ [field]: [pattern] }, group))) continue;
+        if (pattern === '*' || known[field].some((name) => matches(pattern, name))) continue;
         const end = didYouMean(pattern, warnings.length < MOST_SUGGESTIONS ? patternsLike(pattern, known[field]) : []);
         warnings.push(`${key}: "${pattern}" matches no ${field.slice(0, -1)} in ${place}${end}`);
       }

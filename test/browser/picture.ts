@@ -10,8 +10,8 @@ import { launchChromium } from './chromium.ts';
 import { cluster, dumpOf } from './estate.ts';
 
 const ACCOUNTS = [
-  ['shop', '111122223333', { prod: 9, staging: 4, tools: 1 }],
-  ['data', '444455556666', { etl: 7, ml: 2 }],
+  ['shop', '111122223333', { prod: 9, staging: 3, tools: 1 }],
+  ['data', '444455556666', { etl: 3, ml: 2 }],
 ] as const;
 
 const folder = mkdtempSync(join(tmpdir(), 'asg-warden-'));
@@ -23,9 +23,9 @@ for (const [accountName, account, clusters] of ACCOUNTS) {
 }
 rmSync(folder, { recursive: true });
 
-const occasion = { now: Date.parse('2026-12-01T09:30Z'), groupFilters: [], findingFilters: [], isFromFiles: false };
+const occasion = { now: Date.parse('2026-12-01T09:30Z'), filters: [], isFromFiles: false };
 const browser = await launchChromium();
-const page = await browser.newPage({ viewport: { width: 1100, height: 1120 } });
+const page = await browser.newPage({ viewport: { width: 1100, height: 1305 }, deviceScaleFactor: 0.8 });
 await page.setContent(htmlPage(reportOf(...surveys), surveys, occasion));
 await page.screenshot({ path: 'docs/report.png' });
 await browser.close();

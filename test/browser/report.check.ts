@@ -242,3 +242,19 @@ test('it claims no more than was checked', async () => {
   expect(await texts(partial.locator('.totals .clear'))).toEqual(['1 group with nothing open 1 not fully checked']);
   expect(await (await open(ESTATE, {}, '--cluster', 'etl')).getByText('Only --cluster etl').isVisible()).toBe(true);
 });
+
+test('a group whose findings the options left out is not called sound', async () => {
+  const page = await open(ESTATE, {}, '--min-severity', 'high');
+  expect(await texts(page.locator('.totals b'))).toEqual(['3', '0', '0', '7']);
+  expect(await page.getByText('left out 10 findings').isVisible()).toBe(true);
+  expect(await texts(page.getByRole('link', { name: /^etl/ }))).toEqual(['etl us-east-1 Other findings only']);
+  expect(await texts(card(page, 'etl / etl-web').locator('.badge'))).toEqual(['Other findings only']);
+});
+
+test('against a baseline, what is new is marked and can be listed alone', async () => {
+  const earlier = await cli('scan', '--json', '--from', saved(dumpOf(ESTATE.slice(0, -1))));
+  const page = await open(ESTATE, {}, '--baseline', saved(earlier.stdout));
+  await page.getByRole('link', { name: '2 open findings' }).click();
+  expect(await shown(page)).toEqual(['etl / etl-search']);
+  expect(await page.getByText('New', { exact: true }).count()).toBe(2);
+});

@@ -2,20 +2,30 @@ import { indexBy } from '../../../shared/basics/list.ts';
 import type { AccountEntry, AccountReport } from '../../report.ts';
 import { EVERY_REGION } from '../../survey.ts';
 import { badge, type Content, counted, figure, filterLink, html, type Markup } from './markup.ts';
-import { accountLabel, findingsIn, openAt, type Row, WORST_FIRST, worstFirst, worstOf } from './rows.ts';
+import {
+  accountLabel,
+  findingsIn,
+  isQuiet,
+  openAt,
+  QUIET_STATES,
+  type Row,
+  WORST_FIRST,
+  worstFirst,
+  worstOf,
+} from './rows.ts';
 
 function clusterTiles(rows: readonly Row[]): Markup {
   const clusters = [...indexBy(rows, ({ cluster, group }) => `${group.region} ${cluster}`).values()];
   const tiles = worstFirst(clusters, findingsIn).map((own) => {
     const [{ account, cluster, group }] = own;
     const findings = findingsIn(own);
-    const state = worstOf(findings);
+    const state = worstOf(own);
     const amounts = WORST_FIRST.filter((level) => openAt(findings, level) > 0).map(
       (level, at) => html`${at > 0 && ' · '}<span class="${level}">${figure(openAt(findings, level))} ${level}</span>`,
     );
     const hasNamesake = clusters.some((other) => other !== own && other[0].cluster === cluster);
     const content = html`<b>${cluster}</b> <small>${group.region}</small>
-      <span>${amounts.length > 0 ? amounts : html`<span>${state === 'clear' ? 'Nothing open' : 'Not fully checked'}</span>`}</span>`;
+      <span>${isQuiet(state) ? html`<span>${QUIET_STATES[state]}</span>` : amounts}</span>`;
     return html`<li>${filterLink({ account, cluster, search: hasNamesake ? group.region : undefined }, content, state)}</li>`;
   });
   return html`<ul class="clusters">${tiles}</ul>`;

@@ -2,11 +2,12 @@ import { describeChange } from '../../../shared/model/change.ts';
 import type { Finding } from '../../../shared/model/finding.ts';
 import { stateOf, withUnknownMerged } from '../findings.ts';
 import { badge, type Content, html, lines, type Markup } from './markup.ts';
-import { isUnchecked, type Row } from './rows.ts';
+import { isQuiet, isUnchecked, QUIET_STATES, type Row } from './rows.ts';
 import { zonePicture } from './zones.ts';
 
 const STATES = [
   ['open', 'Any open finding'],
+  ['new', 'New since the baseline'],
   ['high', 'High'],
   ['medium', 'Medium'],
   ['low', 'Low'],
@@ -26,12 +27,13 @@ function remedySteps(remedy: string): Markup[] {
   });
 }
 
-function findingItem(finding: Finding): Markup {
+function findingItem(finding: Finding & { new?: boolean }): Markup {
   const { status, rule, summary, notes, changes, remedy, accepted } = finding;
   const state = isUnchecked(finding) ? 'unchecked' : stateOf(finding);
+  const isNew = finding.new && status === 'open';
   const label = status === 'open' ? badge(state) : badge('other', accepted ? 'accepted' : status);
-  return html`<li class="finding" data-state="${state}" data-rule="${rule}">
-    <p class="says">${label} <b>${rule}:</b> ${summary}</p>
+  return html`<li class="finding" data-state="${state}" data-rule="${rule}"${isNew && html` data-new`}>
+    <p class="says">${label} ${isNew && badge('other', 'new')} <b>${rule}:</b> ${summary}</p>
     ${changes.length > 0 && html`<p class="soft">asg-warden can repair this: ${changes.map(describeChange).join('; ')}.</p>`}
     ${notes.map((note) => html`<p class="soft">${note}</p>`)}
     ${remedy && html`<details><summary>How to fix it</summary>${remedySteps(remedy)}</details>`}</li>`;
@@ -43,7 +45,7 @@ function groupCard({ group, name, account, accountName, cluster, findings, state
     <div><h3>${cluster} / ${name}</h3>
       <p class="place soft">${accountName && `${accountName} · `}${account} · ${region}${name !== asg.name && html`<br> ${asg.name}`}</p>
       ${zonePicture(group)}</div>
-    ${findings.length > 0 ? html`<ul>${withUnknownMerged(findings).map(findingItem)}</ul>` : html`<p>${badge('clear', 'nothing open')}</p>`}</article>`;
+    ${findings.length === 0 && isQuiet(state) ? html`<p>${badge(state, QUIET_STATES[state])}</p>` : html`<ul>${withUnknownMerged(findings).map(findingItem)}</ul>`}</article>`;
 }
 
 function choice(name: string, title: string, options: Iterable<readonly [value: string, words: string]>): Markup {
@@ -59,11 +61,13 @@ export function groupList(rows: readonly Row[]): Content {
     rows.map(({ account, accountName }) => [account, accountName ? `${accountName} (${account})` : account]),
   );
   const clusters = sorted(rows.map(({ cluster }) => [cluster, cluster]));
-  const rules = sorted(rows.flatMap(({ findings }) => findings.map(({ rule }): [string, string] => [rule, rule])));
+  const findings = rows.flatMap((row) => row.findings);
+  const rules = sorted(findings.filter((it) => !isUnchecked(it)).map(({ rule }) => [rule, rule]));
+  const states = STATES.filter(([state]) => state !== 'new' || findings.some((it) => it.new !== undefined));
   return html`<h2 id="groups" tabindex="-1">Node groups, the worst first</h2>
     <form id="filters" role="search" autocomplete="off" hidden>
       <label>Search <input name="search" type="search" placeholder="Any words"></label>
-      ${choice('state', 'Severity', STATES)}${choice('account', 'Account', accounts)}
+      ${choice('state', 'Severity', states)}${choice('account', 'Account', accounts)}
       ${choice('cluster', 'Cluster', clusters)}${choice('rule', 'Rule', rules)}
       <button id="clear" type="button">Clear</button></form>
     <p class="soft"><span id="count" role="status"></span> Each picture shows a group's nodes by zone.</p>

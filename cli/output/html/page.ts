@@ -16,9 +16,8 @@ import { errorsNotice, headline, notice, totals } from './totals.ts';
 /** What a reader who did not run the command cannot know. */
 export interface Occasion {
   now: number;
-  /** The options that left groups out, as they were typed. */
-  groupFilters: string[];
-  findingFilters: string[];
+  /** The options that left groups or findings out. */
+  filters: string[];
   isFromFiles: boolean;
 }
 
@@ -34,8 +33,7 @@ export function htmlPage(report: AccountReport, surveys: readonly Survey<GroupAu
   const subject =
     only && others.length === 0 ? describeAccount(only.account, only.name) : counted(accounts.length, 'account');
   const time = `${isoTime(occasion.now).slice(0, 16).replace('T', ' ')} UTC`;
-  const filters = [...occasion.groupFilters, ...occasion.findingFilters];
-  const isNarrowed = occasion.findingFilters.length > 0;
+  const { filters } = occasion;
   return html`<!doctype html><html lang="en"><head><meta charset="utf-8">
     <meta http-equiv="Content-Security-Policy" content="${POLICY}">
     <meta name="viewport" content="width=device-width, initial-scale=1">
@@ -43,8 +41,8 @@ export function htmlPage(report: AccountReport, surveys: readonly Survey<GroupAu
     <body>${rows.length > 0 && html`<a class="skip" href="#groups">Skip to the node groups</a>`}<main>
       <p class="soft">Kubernetes autoscaling in ${subject} · ${time}${occasion.isFromFiles && ', from saved files'}
         ${filters.length > 0 && html`· <b>Only ${filters.join(' ')}</b>`}</p>
-      <h1>${headline(rows, report, isNarrowed)}</h1>
-      ${errorsNotice(report)}${rows.length > 0 && totals(rows, report, isNarrowed)}
+      <h1>${headline(rows, report)}</h1>
+      ${errorsNotice(report)}${rows.length > 0 && totals(rows, report)}
       ${rulesTable(report.findings)}${grid(rows, report)}${groupList(rows)}
       ${notice('other', 'Settings that do nothing', warnings)}</main>
     <footer class="soft">Made by asg-warden scan, which changes nothing.

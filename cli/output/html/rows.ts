@@ -17,9 +17,17 @@ export interface Row {
   accountName?: string;
   cluster: string;
   /** The most severe first. */
-  findings: Finding[];
-  /** Its worst open finding. It is `clear` only if every rule could be checked. */
-  state: Severity | 'unchecked' | 'clear';
+  findings: AccountReport['findings'];
+  state: State;
+}
+
+/** What stands for a severity where no open finding is shown, the least reassuring first. */
+export const QUIET_STATES = { filtered: 'Other findings only', unchecked: 'Not fully checked', clear: 'Nothing open' };
+type QuietState = keyof typeof QUIET_STATES;
+export type State = Severity | QuietState;
+
+export function isQuiet(state: State): state is QuietState {
+  return state in QUIET_STATES;
 }
 
 export function accountLabel(id: string | null): string {
@@ -34,10 +42,17 @@ export function isUnchecked({ status }: Finding): boolean {
   return status === 'unknown' || status === 'deferred';
 }
 
-export function worstOf(findings: readonly Finding[]): Row['state'] {
-  return (
-    WORST_FIRST.find((level) => openAt(findings, level) > 0) ?? (findings.some(isUnchecked) ? 'unchecked' : 'clear')
-  );
+export function worstOf(rows: readonly Row[]): State {
+  const states = [...WORST_FIRST, ...(Object.keys(QUIET_STATES) as QuietState[])];
+  return states.find((state) => rows.some((row) => row.state === state)) ?? 'clear';
+}
+
+/** A group must not look sound because the command's options left its findings out. */
+function stateOfGroup(shown: readonly Finding[], all: readonly Finding[]): State {
+  const worst = WORST_FIRST.find((level) => openAt(shown, level) > 0);
+  if (worst) return worst;
+  if (all.some(({ status }) => status === 'open')) return 'filtered';
+  return all.some(isUnchecked) ? 'unchecked' : 'clear';
 }
 
 /** More high findings come first, then more medium ones, and so on. */
@@ -65,7 +80,7 @@ export function rowsOf(report: AccountReport, surveys: readonly Survey<GroupAudi
     ({ account, region, group }) => `${account} ${region} ${group}`,
   );
   const rows = surveys.flatMap((survey) =>
-    survey.results.map(({ group }): Row => {
+    survey.results.map(({ group, findings: all }): Row => {
       const account = accountOfGroup(survey, group);
       const findings = byGroup.get(`${account} ${group.region} ${group.asg.name}`) ?? [];
       return {
@@ -75,7 +90,7 @@ export function rowsOf(report: AccountReport, surveys: readonly Survey<GroupAudi
         accountName: survey.accountName,
         cluster: group.cluster ?? '(unnamed)',
         findings,
-        state: worstOf(findings),
+        state: stateOfGroup(findings, all),
       };
     }),
   );

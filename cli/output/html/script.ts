@@ -11,7 +11,7 @@ let most = PAGE;
 
 function isWanted({ dataset }, { state, rule }) {
   const states = state === 'open' ? ['high', 'medium', 'low'] : [state || dataset.state];
-  return states.includes(dataset.state) && (!rule || dataset.rule === rule);
+  return (state === 'new' ? 'new' in dataset : states.includes(dataset.state)) && (!rule || dataset.rule === rule);
 }
 
 function addCopyButton(block) {

@@ -62,7 +62,7 @@ tbody th small { display: block; }
 .clusters span span { color: var(--ink); white-space: nowrap; }
 .rules td:first-child { width: 6rem; }
 .rules tbody th { width: 22rem; }
-.rules .amount { width: 6.6rem; font-size: .87rem; }
+.rules td.amount { width: 6.6rem; font-size: .87rem; }
 
 form { display: flex; flex-wrap: wrap; gap: .5rem; align-items: end; }
 label { flex: 1 1 9rem; min-width: 0; color: var(--soft); font-size: .8rem; }
@@ -96,7 +96,7 @@ footer { margin-top: 2rem; }
   .accounts td:last-child { grid-column: 1 / -1; padding-top: 0; border: 0; }
   .clusters { grid-template-columns: repeat(auto-fit, minmax(9rem, 1fr)); }
   .accounts tr, .rules tr { padding-right: .3rem; }
-  .rules .amount { width: 5.8rem; }
+  .rules td.amount { width: 5.8rem; }
   .rules thead { display: none; }
   .rules tr { display: grid; grid-template-columns: auto minmax(0, 1fr) auto; }
   .rules tbody tr:first-child > * { border: 0; }

@@ -1,6 +1,5 @@
 import { indexBy } from '../../../shared/basics/list.ts';
 import { listed } from '../../../shared/basics/text.ts';
-import type { Finding } from '../../../shared/model/finding.ts';
 import type { AccountError, AccountReport } from '../../report.ts';
 import { EVERY_REGION } from '../../survey.ts';
 import { describeAccount } from '../account.ts';
@@ -14,7 +13,7 @@ const MEANINGS = {
 };
 
 /** The one sentence for a reader who reads no other. */
-export function headline(rows: readonly Row[], { errors }: AccountReport, isNarrowed: boolean): string {
+export function headline(rows: readonly Row[], { errors, filteredOut }: AccountReport): string {
   if (rows.length === 0) return errors.length > 0 ? 'No node group could be checked' : 'No node group was found';
   const groups = counted(rows.length, 'node group');
   for (const level of WORST_FIRST) {
@@ -23,30 +22,37 @@ export function headline(rows: readonly Row[], { errors }: AccountReport, isNarr
       return `${figure(length)} of ${groups} ${length === 1 ? 'has' : 'have'} a ${level}-severity finding`;
   }
   const isPartial = errors.length > 0 || rows.some(({ state }) => state === 'unchecked');
-  return `No ${isNarrowed ? 'matching ' : ''}finding is open in ${groups}${isPartial ? ', as far as could be checked' : ''}`;
+  return `No ${filteredOut ? 'matching ' : ''}finding is open in ${groups}${isPartial ? ', as far as could be checked' : ''}`;
 }
 
-export function totals(rows: readonly Row[], { findings }: AccountReport, isNarrowed: boolean): Markup {
+export function totals(rows: readonly Row[], { findings, filteredOut }: AccountReport): Markup {
   const tile = (state: string, amount: number, title: string, meaning: string): Markup =>
     html`<li>${filterLink({ state }, html`<b>${figure(amount)}</b> ${title} <small>${meaning}</small>`, `card ${amount > 0 ? state : 'other'}`)}</li>`;
   const plural = (amount: number, noun: string): string => (amount === 1 ? noun : `${noun}s`);
   const inState = (wanted: Row['state']): number => rows.filter(({ state }) => state === wanted).length;
   const [unsure, quiet] = [inState('unchecked'), inState('unchecked') + inState('clear')];
-  const certainty =
-    unsure > 0 ? `${figure(unsure)} not fully checked` : isNarrowed ? 'For the chosen findings' : 'No action is needed';
+  const certainty = unsure > 0 ? `${figure(unsure)} not fully checked` : 'No action is needed';
   const tiles = WORST_FIRST.map((level) => {
     const open = openAt(findings, level);
     return tile(level, open, plural(open, `${level} finding`), MEANINGS[level]);
   });
-  const amount = (wanted: (finding: Finding) => boolean): number => findings.filter(wanted).length;
+  const amount = (wanted: (finding: Row['findings'][number]) => boolean): number => findings.filter(wanted).length;
   const [healable, exempt, unchecked] = [
     amount(({ changes }) => changes.length > 0),
     amount(({ status }) => status === 'exempt'),
     amount(isUnchecked),
   ];
+  const news =
+    findings.some((it) => it.new !== undefined) &&
+    counted(
+      amount((it) => it.status === 'open' && it.new === true),
+      'open finding',
+    );
   return html`<ul class="totals">${tiles}
       ${tile('clear', quiet, `${plural(quiet, 'group')} with nothing open`, certainty)}</ul>
-    <p>${healable > 0 && `asg-warden can repair ${counted(healable, 'open finding')} itself, wholly or in part. `}
+    <p>${filteredOut && html`<b>The scan's options left out ${counted(filteredOut, 'finding')}.</b> `}
+      ${news && html`New or worse since the baseline: ${filterLink({ state: 'new' }, news)}. `}
+      ${healable > 0 && `asg-warden can repair ${counted(healable, 'open finding')} itself, wholly or in part. `}
       ${exempt > 0 && html`Not counted: ${filterLink({ state: 'exempt' }, `${figure(exempt)} accepted or exempt`)}. `}
       ${unchecked > 0 && html`${filterLink({ state: 'unchecked' }, counted(unchecked, 'check'))} could not be made. `}
       ${filterLink({}, rows.length > 1 ? `See all ${figure(rows.length)} groups` : 'See the group')}.</p>`;

@@ -51,8 +51,7 @@ export async function writeHtml(
   if (!path) return;
   const page = htmlPage(report, surveys, {
     now: Date.now(),
-    groupFilters: flags({ region, cluster, group }),
-    findingFilters: flags({ rule, 'min-severity': minSeverity }),
+    filters: flags({ region, cluster, group, rule, 'min-severity': minSeverity }),
     isFromFiles: from !== undefined,
   });
   await writeFile(path, page).catch((error) => {
