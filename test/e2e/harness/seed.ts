@@ -27,10 +27,13 @@ export class SeededRegion {
   constructor(
     url: string,
     readonly name: string,
+    /** Those of another account. */
+    credentials?,
   ) {
-    this.scaling = new AutoScaling(clientOptions(url, name));
-    this.ec2 = new EC2(clientOptions(url, name));
-    this.eks = new EKS(clientOptions(url, name));
+    const options = { ...clientOptions(url, name), ...(credentials && { credentials }) };
+    this.scaling = new AutoScaling(options);
+    this.ec2 = new EC2(options);
+    this.eks = new EKS(options);
   }
 
   async subnets(zones: number) {
