@@ -46,7 +46,10 @@ export function yamlMap(path: string, entries: Tags): Lines {
   );
 }
 
-const graphemes = (text: string): number => [...new Intl.Segmenter().segment(text)].length;
+/** Segmenting is slow, and nearly every name is ASCII. */
+function graphemes(text: string): number {
+  return /^[ -~]*$/.test(text) ? text.length : [...new Intl.Segmenter().segment(text)].length;
+}
 
 /** A run of one-line arguments, with their signs in one column as `terraform fmt` has them. */
 export function hclArguments(values: Iterable<readonly [name: string, expression: string]>): Lines {
