@@ -7,7 +7,7 @@ import {
   policyReply,
   scheduledActionReply,
 } from '../../shared/sources/replies/auto-scaling.ts';
-import { instanceTypeReply, launchReply, volumeReply } from '../../shared/sources/replies/ec2.ts';
+import { instanceTypeReply, launchReply, lazyLaunchReply, volumeReply } from '../../shared/sources/replies/ec2.ts';
 import { nodegroupReply } from '../../shared/sources/replies/eks.ts';
 import { maybe, text } from '../../shared/sources/replies/fields.ts';
 import { instanceReply } from '../../shared/sources/replies/instance.ts';
@@ -81,7 +81,7 @@ const templateVersionReply = z
     LaunchTemplateName: text,
     VersionNumber: z.number(),
     DefaultVersion: maybe(z.boolean()),
-    LaunchTemplateData: launchReply,
+    LaunchTemplateData: lazyLaunchReply,
   })
   .transform((it) => ({
     id: it.LaunchTemplateId,

@@ -1,10 +1,9 @@
 import * as z from 'zod';
 import type { Accelerator, InstanceType, Launch, Volume } from '../../model/resources.ts';
-import { readForEachAmi } from '../../user-data/read-user-data.ts';
+import { readForEachAmi, type UserData } from '../../user-data/read-user-data.ts';
 import { amount, many, maybe, requirementsReply, tagList, text } from './fields.ts';
 
-/** A launch configuration, or the data of a launch template version. The user data's text goes no further. */
-export const launchReply = z
+const launchFields = z
   .object({
     InstanceType: text,
     InstanceRequirements: maybe(requirementsReply),
@@ -16,25 +15,43 @@ export const launchReply = z
     BlockDeviceMappings: many(z.object({ DeviceName: text, Ebs: maybe(z.object({ VolumeSize: amount })) })),
     UserData: text,
   })
-  .transform(
-    (it): Launch => ({
-      instanceType: it.InstanceType || undefined,
-      requirements: it.InstanceRequirements,
-      imageId: it.ImageId || undefined,
-      securityGroups: [
-        ...it.SecurityGroupIds,
-        ...it.SecurityGroups,
-        ...it.NetworkInterfaces.flatMap(({ Groups }) => Groups),
-      ]
-        .filter((id) => /^sg-\w+$/.test(id))
-        .sort(),
-      metadataTags: it.MetadataOptions?.InstanceMetadataTags === 'enabled',
-      disks: it.BlockDeviceMappings.flatMap(({ DeviceName, Ebs }) =>
-        Ebs ? { device: DeviceName ?? '', sizeGiB: Ebs.VolumeSize } : [],
-      ),
-      ...readForEachAmi(it.UserData),
-    }),
-  );
+  .transform((it): Omit<Launch, keyof UserData> & { base64?: string } => ({
+    instanceType: it.InstanceType || undefined,
+    requirements: it.InstanceRequirements,
+    imageId: it.ImageId || undefined,
+    securityGroups: [
+      ...it.SecurityGroupIds,
+      ...it.SecurityGroups,
+      ...it.NetworkInterfaces.flatMap(({ Groups }) => Groups),
+    ]
+      .filter((id) => /^sg-\w+$/.test(id))
+      .sort(),
+    metadataTags: it.MetadataOptions?.InstanceMetadataTags === 'enabled',
+    disks: it.BlockDeviceMappings.flatMap(({ DeviceName, Ebs }) =>
+      Ebs ? { device: DeviceName ?? '', sizeGiB: Ebs.VolumeSize } : [],
+    ),
+    base64: it.UserData,
+  }));
+
+/** A launch configuration, or the data of a launch template version. The user data's text goes no further. */
+export const launchReply = launchFields.transform(
+  ({ base64, ...rest }): Launch => ({ ...rest, ...readForEachAmi(base64) }),
+);
+
+/** For a dump, where most user data is never needed: old versions, and EKS's copies. The text stays in memory. */
+export const lazyLaunchReply = launchFields.transform(({ base64, ...rest }): Launch => {
+  let read: UserData | undefined;
+  const userData = (): UserData => (read ??= readForEachAmi(base64));
+  return {
+    ...rest,
+    get config() {
+      return userData().config;
+    },
+    get configOn() {
+      return userData().configOn;
+    },
+  };
+});
 
 const devices = many(z.object({ Manufacturer: text, Name: text, Count: amount, LogicalGpuCount: amount }));
 
