@@ -82,8 +82,9 @@ export function errorLines(errors: readonly AnyError[], byAccount = false): stri
   const place = ({ region, group }: ReportError): string => (group ? `${region} ${group}` : region);
   const whose = ({ account = null, accountName }: AnyError): string => describeAccount(account, accountName);
   return [...indexBy(errors, ({ message }) => message)].map(([message, same]) => {
-    const places = [...indexBy(same, (error) => (byAccount ? whose(error) : ''))].map(([account, own]) =>
-      `${account} ${listed(own.filter(({ region }) => region !== EVERY_REGION).map(place), 3)}`.trim(),
+    const places = [...indexBy(same, (error) => (byAccount || error.region === EVERY_REGION ? whose(error) : ''))].map(
+      ([account, own]) =>
+        `${account} ${listed(own.filter(({ region }) => region !== EVERY_REGION).map(place), 3)}`.trim(),
     );
     return `${places.join('; ')}: ${message}`;
   });

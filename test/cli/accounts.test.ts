@@ -126,6 +126,11 @@ describe('scan --org', () => {
     },
   );
 
+  test('names its only account if that refuses', async () => {
+    await startOrganisation([[active(LOCKED, 'vault')]]);
+    expect((await cli(...ORG, '--markdown')).stdout).toContain('**Error:** account 400000000000 (vault): The role');
+  });
+
   test('names every account that refuses, however many do', async () => {
     const ids = Array.from({ length: 12 }, (_, at) => String(500000000000 + at));
     await startOrganisation(
@@ -237,10 +242,13 @@ test.each([
   expect(asked).toEqual([]);
 });
 
-test('one account is still scanned where STS cannot be reached', async () => {
+test.each([
+  ['is blocked', (response) => response.writeHead(403).end('Blocked')],
+  ['never answers', () => true],
+])('one account is still scanned where STS %s', async (_, answer) => {
   await startOrganisation(
     undefined,
-    ({ operation }, response) => operation === 'GetCallerIdentity' && response.writeHead(403).end('Blocked'),
+    ({ operation }, response) => operation === 'GetCallerIdentity' && answer(response),
   );
   const { status, json } = await cli('scan', '--region', 'us-east-1', '--json');
   expect([status, json().account, json().errors, rebalancing(json()).length]).toEqual([1, null, [], 1]);

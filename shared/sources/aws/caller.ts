@@ -19,12 +19,13 @@ export async function callerOf(aws: AwsClients, abortSignal?: AbortSignal): Prom
 }
 
 /** For a command that only shows it, and has to work in a network with no way to STS. */
-export function accountIdOf(aws: AwsClients): Promise<string | null> {
-  return callerOf(aws, AbortSignal.timeout(3 * SECOND)).then(
-    ({ account }) => account,
-    (error) => {
-      if (failedAs(error, 'credentials')) throw error;
-      return null;
-    },
-  );
+export async function accountIdOf(aws: AwsClients): Promise<string | null> {
+  try {
+    // Signing in can take long, and is not counted against the limit.
+    await call('sts:GetCallerIdentity', () => aws.get(STSClient).config.credentials());
+    return (await callerOf(aws, AbortSignal.timeout(3 * SECOND))).account;
+  } catch (error) {
+    if (failedAs(error, 'credentials')) throw error;
+    return null;
+  }
 }

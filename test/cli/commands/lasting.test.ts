@@ -96,6 +96,15 @@ describe('scan --remedies', () => {
   const lasting = async (group, ...args) =>
     (await run([group], 'scan', '--remedies', '--json', ...args)).json().lasting;
 
+  test('shows the lines for one of many groups, and for all with --details', async () => {
+    const groups = ['a', 'b', 'c', 'd'].map((name) => healed(name));
+    const brief = (await run(groups, 'scan', '--remedies')).prose;
+    expect([brief.match(/To keep:/g).length, brief.includes('For the other 3, add --group NAME or --details')]).toEqual(
+      [1, true],
+    );
+    expect((await run(groups, 'scan', '--remedies', '--details')).prose.match(/To keep:/g)).toHaveLength(4);
+  });
+
   test('adds what was healed to the JSON, and no finding', async () => {
     const plain = (await run([healed('api')], 'scan', '--json')).json();
     expect(plain).not.toHaveProperty('lasting');
