@@ -1,33 +1,68 @@
-import type { Command } from 'commander';
+import { type Command, Option } from 'commander';
 import { InputError } from '../../shared/basics/input-error.ts';
+import { printable } from '../../shared/basics/text.ts';
 import { DAY } from '../../shared/basics/time.ts';
 import { parseAnyDuration } from '../duration.ts';
 import { EXIT } from '../exit-status.ts';
-import { type AccountOptions, example, option } from '../options.ts';
+import { type AccountOptions, example, option, repeated, single } from '../options.ts';
 import { printErrors } from '../output/summary.ts';
-import { clearProgress, print, printJson } from '../output/terminal.ts';
+import { clearProgress, colour, print, printJson } from '../output/terminal.ts';
 import { eventOf } from '../why/events.ts';
 import { explainGroup } from '../why/group/explain-group.ts';
 import { findGroup } from '../why/group/find-group.ts';
 import { groupText } from '../why/group/group-text.ts';
+import { readInCluster } from '../why/group/in-cluster.ts';
+import { parsePodName } from '../why/kube/pod-name.ts';
+import { type ClusterOptions, readCluster } from '../why/kube/read-cluster.ts';
 import { paragraph } from '../why/layout.ts';
 import { explainNode } from '../why/node/explain-node.ts';
 import { findNode } from '../why/node/find-node.ts';
 import { filterFor } from '../why/node/node-name.ts';
 import { nodeText } from '../why/node/node-text.ts';
+import { explainPods } from '../why/pod/explain-pods.ts';
+import { printPodJson, printPodText } from '../why/pod/print-pods.ts';
+import { podsToExplain } from '../why/pod/which-pods.ts';
 import { type Inquiry, openInquiry } from '../why/sources/inquiry.ts';
 
-interface WhyOptions extends AccountOptions {
+interface WhyOptions extends AccountOptions, ClusterOptions {
   from?: string[];
   since?: number;
 }
 
-function report({ errors }: Inquiry, { json }: WhyOptions, fields: object, text: () => string[]): void {
-  clearProgress();
-  if (json) printJson({ schemaVersion: 1, pods: [], groups: [], ...fields, errors });
-  else print(...text());
+function envelope({ errors, accountId }: Inquiry, fields: object = {}): object {
+  return { schemaVersion: 1, account: accountId, pods: [], groups: [], ...fields, errors };
+}
+
+function accountLine({ accountId }: Inquiry): string {
+  return accountId ? colour.dim(`Account ${printable(accountId)}`) : '';
+}
+
+function finish({ errors }: Inquiry, status: number = EXIT.clean): void {
   printErrors(errors);
-  process.exitCode = errors.length > 0 ? EXIT.error : EXIT.clean;
+  process.exitCode = errors.length > 0 ? EXIT.error : status;
+}
+
+function report(inquiry: Inquiry, { json }: WhyOptions, fields: object, text: () => string[]): void {
+  clearProgress();
+  if (json) printJson(envelope(inquiry, fields));
+  else print(...text(), accountLine(inquiry));
+  finish(inquiry);
+}
+
+async function whyPod(name: string | undefined, options: WhyOptions): Promise<void> {
+  const { from, kube, context, json } = options;
+  const asked = name === undefined ? undefined : parsePodName(name);
+  if (from && !kube && !context)
+    throw new InputError('With --from no kubectl is run unasked. Give the pods with --kube FILE, or a --context.');
+  const inquiry = await openInquiry(options);
+  const cluster = await readCluster(options, { runsKubectl: Boolean(context) || !kube, pod: asked });
+  const pods = podsToExplain(cluster, asked);
+  const explanation = await explainPods(inquiry, cluster, context);
+  clearProgress();
+  const isAnyStuck = json
+    ? await printPodJson(pods, explanation, envelope(inquiry))
+    : printPodText(pods, explanation, accountLine(inquiry));
+  finish(inquiry, isAnyStuck ? EXIT.findings : EXIT.clean);
 }
 
 async function whyGroup(name: string, options: WhyOptions): Promise<void> {
@@ -36,12 +71,15 @@ async function whyGroup(name: string, options: WhyOptions): Promise<void> {
   const found = await findGroup(inquiry, name);
   if (!found)
     return report(inquiry, options, {}, () => [paragraph(`${name} is not among the groups that could be read.`)]);
-  const explained = await explainGroup(inquiry, found, options.since ?? DAY);
-  report(inquiry, options, { groups: [explained.answer] }, () => groupText(explained));
+  const { inCluster, notes } = options.kube || options.context ? await readInCluster(inquiry, found, options) : {};
+  const explained = await explainGroup(inquiry, found, options.since ?? DAY, inCluster);
+  report(inquiry, options, { groups: [explained.answer], notes }, () => groupText(explained, notes));
 }
 
 async function whyNode(node: string, options: WhyOptions): Promise<void> {
-  const filter = filterFor(node);
+  // The cluster knows the instance behind a name that EC2 has forgotten, or never had.
+  const { nodes } = await readCluster(options, { runsKubectl: Boolean(options.context), resources: ['nodes'] });
+  const filter = filterFor(nodes.get(node)?.instance ?? node);
   const inquiry = await openInquiry(options);
   const traces = await findNode(inquiry, filter, options.since ? inquiry.now - options.since : 0);
   const answer = explainNode(inquiry, node, traces, filter.name !== 'instance-id');
@@ -51,9 +89,16 @@ async function whyNode(node: string, options: WhyOptions): Promise<void> {
   if (!region) process.exitCode = EXIT.error;
 }
 
-function withOptions(command: Command, since: string): Command {
+/** `why pod` looks only at the present, and takes `--since` so that one set of options serves all three. */
+function withOptions(command: Command, since?: string): Command {
   return command
-    .option('--since <duration>', `how far back to look, such as 2h or 7d (default: ${since})`, parseAnyDuration)
+    .addOption(
+      new Option('--since <duration>', `how far back to look, such as 2h or 7d (default: ${since})`)
+        .argParser(parseAnyDuration)
+        .hideHelp(!since),
+    )
+    .addOption(new Option('--context <name>', 'read this cluster with kubectl').argParser(single))
+    .addOption(repeated('--kube <file>', "read kubectl's saved output, or manifests; - is standard input"))
     .addOption(option.regions())
     .addOption(option.cluster())
     .addOption(option.from())
@@ -65,9 +110,17 @@ function withOptions(command: Command, since: string): Command {
 export function addWhy(program: Command): void {
   const why = program
     .command('why')
-    .summary('explain a group, or why a node vanished; read-only')
-    .description('Explains a group, or why a node vanished. It is read-only, and needs no deployment or cluster.')
-    .addHelpText('after', example('why group prod/gpu', 'why node i-0123456789abcdef0'));
+    .summary('explain a Pending pod, a group, or a vanished node; read-only')
+    .description('Explains a Pending pod, a group, or why a node vanished. It is read-only, and needs no deployment.')
+    .addHelpText('after', example('why pod ml/train-0', 'why group prod/gpu', 'why node i-0123456789abcdef0'));
+  withOptions(why.command('pod'))
+    .description('say why no node comes for a pod, group by group')
+    .argument('[name]', 'NAMESPACE/NAME of a pod or workload (default: every unscheduled pod, and every manifest)')
+    .addHelpText(
+      'after',
+      example('why pod', 'why pod ml/train-0 --context prod', 'why pod --kube deployment.yaml --cluster prod'),
+    )
+    .action(whyPod);
   withOptions(why.command('group'), '24h')
     .description('show what blocks a group, its template node, and its launches and terminations')
     .argument('<name>', "an Auto Scaling group's name, or CLUSTER/NODEGROUP")

@@ -19,8 +19,12 @@ export function print(...blocks: string[]): void {
 }
 
 /** JSON leaves some characters that a terminal acts on as they are. */
+export function jsonText(document: object): string {
+  return JSON.stringify(document, null, 2).replace(/[\u007f-\u009f\p{Bidi_Control}]/gu, printable);
+}
+
 export function printJson(document: object): void {
-  print(JSON.stringify(document, null, 2).replace(/[\u007f-\u009f\p{Bidi_Control}]/gu, printable));
+  print(jsonText(document));
 }
 
 export function wrap(text: string, width = WIDTH): string {

@@ -25,6 +25,11 @@ export function sourceName(path: string): string {
   return path === '-' ? 'standard input' : printable(path);
 }
 
+export function readFailure(source: string, error: unknown, causes: Record<string, string> = {}): InputError {
+  const { name, code = name } = error as NodeJS.ErrnoException;
+  return new InputError(`${source}: ${causes[code] ?? CAUSES[code] ?? printable(messageOf(error))}`);
+}
+
 /** UTF-16 shows in the zero half of its first character. Windows-1252 is what a redirect in cmd.exe writes. */
 function unmarkedEncoding(bytes: Buffer): string {
   if (bytes[1] === 0) return 'utf-16le';
@@ -64,9 +69,8 @@ export async function readUtf8(path: string, limitMiB = MAX_INPUT_MIB): Promise<
     if (text.includes(0)) throw new Error('it is not text in UTF-8 or UTF-16');
     return withoutMarks(text);
   } catch (error) {
-    const { name, code = name } = error as NodeJS.ErrnoException;
     const tooLarge = `it is larger than the limit of ${limitMiB} MiB`;
-    const cause = { ...CAUSES, MaxBufferError: tooLarge, ERR_BUFFER_TOO_LARGE: `once decompressed, ${tooLarge}` }[code];
-    throw new InputError(`${sourceName(path)}: ${cause ?? printable(messageOf(error))}`);
+    const causes = { MaxBufferError: tooLarge, ERR_BUFFER_TOO_LARGE: `once decompressed, ${tooLarge}` };
+    throw readFailure(sourceName(path), error, causes);
   }
 }

@@ -11,6 +11,10 @@ export function listed(items: readonly string[], most = 6): string {
   return items.slice(0, most).join(', ') + rest;
 }
 
+export function sentence(clause: string): string {
+  return `${clause.charAt(0).toUpperCase()}${clause.slice(1)}.`;
+}
+
 export function nearest(word: string, choices: readonly string[]): string {
   return closest(word, choices);
 }

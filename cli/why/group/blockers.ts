@@ -7,9 +7,29 @@ import { assess } from '../../../shared/rules/assess.ts';
 import { parseSettings } from '../../../shared/settings/parse-settings.ts';
 
 export interface Blocker {
-  kind: 'max-size' | 'undiscovered' | 'suspended' | 'launch-failing' | 'cannot-launch';
+  kind: 'max-size' | 'undiscovered' | 'backoff' | 'unhealthy' | 'suspended' | 'launch-failing' | 'cannot-launch';
   detail: string;
   remedy: string;
+  /** For a summary, where its kind says too little. */
+  clause?: string;
+}
+
+const CLAUSES: Record<Blocker['kind'], string> = {
+  suspended: 'its Launch process is suspended',
+  'launch-failing': 'new nodes are failing',
+  'cannot-launch': 'a launch would fail',
+  'max-size': 'it is at its maximum size',
+  undiscovered: 'it lacks the usual discovery tags',
+  backoff: 'the autoscaler has backed off from it',
+  unhealthy: 'the autoscaler calls it unhealthy',
+};
+
+export function clausesOf(blockers: readonly Blocker[]): string {
+  return [...new Set(blockers.map(({ kind, clause }) => clause ?? CLAUSES[kind]))].join('; ');
+}
+
+export function blockerJson({ kind, detail, remedy }: Blocker): Blocker {
+  return { kind, detail, remedy };
 }
 
 const LAUNCH_RULES = ['launch-failing', 'cannot-launch'] as const;

@@ -1,16 +1,12 @@
 import { clustersNamed, managedNodegroup } from '../../../shared/model/cluster-tags.ts';
-import type { Asg } from '../../../shared/model/resources.ts';
 import { Unread } from '../../../shared/model/unread.ts';
-import { failedReads, type WorkerGroup } from '../../../shared/model/worker-group.ts';
-import type { Reader } from '../../../shared/sources/account.ts';
-import { LaunchFacts } from '../../../shared/sources/launch-facts.ts';
-import { observe } from '../../../shared/sources/observe.ts';
-import { RegionFacts } from '../../../shared/sources/region-facts.ts';
+import type { WorkerGroup } from '../../../shared/model/worker-group.ts';
 import { groupTitle } from '../../output/findings.ts';
 import type { GroupEvent } from '../events.ts';
-import { type Inquiry, noteFailure } from '../sources/inquiry.ts';
-import { type Blocker, blockersOf } from './blockers.ts';
+import { type Inquiry, observeGroups } from '../sources/inquiry.ts';
+import { type Blocker, blockerJson, blockersOf } from './blockers.ts';
 import type { FoundGroup } from './find-group.ts';
+import type { InCluster } from './in-cluster.ts';
 import { readEvents } from './read-events.ts';
 import { gapsSentence, periodText, shortfallSentence, tally, verdictOn } from './summary.ts';
 import { doubtAboutGaps, type TemplateJson, templateGaps, wholeTemplate } from './template.ts';
@@ -28,6 +24,9 @@ export interface GroupAnswer {
   /** Why that is null. */
   templateNodeReason?: string;
   missingFromTemplate?: Omit<TemplateJson, 'allocatable'>;
+  /** Where the cluster shows one. */
+  realNode?: string;
+  templateDifferences?: string[];
   events: GroupEvent[];
   /** What could not be told, in sentences. */
   unknown: string[];
@@ -41,9 +40,10 @@ export interface ExplainedGroup {
 
 type Present = Omit<GroupAnswer, 'group' | 'region' | 'cluster' | 'events'>;
 
-function presentOf(group: WorkerGroup, title: string, { now, settings }: Inquiry): Present {
+function presentOf(group: WorkerGroup, title: string, { now, settings }: Inquiry, inCluster?: InCluster): Present {
   const { minSize: min, maxSize: max, desiredCapacity: desired, instances } = group.asg;
-  const { blockers, unchecked } = blockersOf(group, now);
+  const seen = inCluster?.(group);
+  const { blockers, unchecked } = seen ?? blockersOf(group, now);
   const template = wholeTemplate(group);
   const missingFromTemplate = templateGaps(group, settings.startupTaints);
   const inService = instances.filter(({ state }) => state === 'InService').length;
@@ -52,12 +52,13 @@ function presentOf(group: WorkerGroup, title: string, { now, settings }: Inquiry
     summary: [verdict, shortfallSentence(group.asg, inService), gapsSentence(missingFromTemplate)]
       .filter(Boolean)
       .join(' '),
-    blockers,
+    blockers: blockers.map(blockerJson),
     size: { min, max, desired, inService },
     ...(template instanceof Unread
       ? { templateNode: null, templateNodeReason: template.reason }
       : { templateNode: template }),
     missingFromTemplate,
+    ...seen?.realNode,
     unknown: [...unchecked, ...doubtAboutGaps(group)],
   };
 }
@@ -72,21 +73,16 @@ function absence(title: string, fate: string): Present {
   };
 }
 
-async function observeAll(reader: Reader, region: string, asg: Asg): Promise<WorkerGroup[]> {
-  const facts = new RegionFacts(reader, region, [asg]);
-  return await new LaunchFacts(reader, facts).addTo(await observe(facts, [asg]));
-}
-
 export async function explainGroup(
   inquiry: Inquiry,
   { region, name, asg }: FoundGroup,
   window: number,
+  inCluster?: InCluster,
 ): Promise<ExplainedGroup> {
   const [[group], { events, isWhole, earlier, unknown }] = await Promise.all([
-    asg && !asg.deleting ? observeAll(inquiry.account.reader(region), region, asg) : [],
+    asg && !asg.deleting ? observeGroups(inquiry, [{ region, asg }]) : [],
     readEvents(inquiry, { region, group: name }, window),
   ]);
-  for (const error of group ? failedReads(group) : []) noteFailure(inquiry, region, error);
 
   const tags = asg?.tags ?? new Map();
   const place = {
@@ -97,7 +93,7 @@ export async function explainGroup(
   };
   const title = groupTitle(place);
   const gone = inquiry.isDump ? 'has only its activities in the input, and may have been deleted' : 'has been deleted';
-  const present = group ? presentOf(group, title, inquiry) : absence(title, asg ? 'is being deleted' : gone);
+  const present = group ? presentOf(group, title, inquiry, inCluster) : absence(title, asg ? 'is being deleted' : gone);
   const past = [
     (isWhole || events.length > 0) &&
       `In the last ${periodText(window)}${isWhole ? '' : ', at least'}: ${tally(events)}.`,

@@ -9,7 +9,7 @@ import type { ExplainedGroup, GroupAnswer } from './explain-group.ts';
 import { gapsText, templateText } from './template-text.ts';
 
 const CLUSTER_UNSEEN =
-  'Whether the autoscaler runs, has backed off or is at a cluster-wide limit. Only the cluster shows that.';
+  'Whether the autoscaler runs, has backed off or is at a cluster-wide limit. Only the cluster shows that: add --context.';
 
 function factRows(group: WorkerGroup): [string, string][] {
   const { asg, hardware } = group;
@@ -46,7 +46,7 @@ function factsText({ group: name, region }: GroupAnswer, group?: WorkerGroup): s
   );
 }
 
-export function groupText({ answer, group }: ExplainedGroup): string[] {
+export function groupText({ answer, group }: ExplainedGroup, clusterNotes?: string[]): string[] {
   return [
     colour.bold(paragraph(answer.summary)),
     ...answer.blockers.map(({ kind, detail, remedy }) =>
@@ -56,6 +56,8 @@ export function groupText({ answer, group }: ExplainedGroup): string[] {
     factsText(answer, group),
     section('Timeline, in UTC, newest first', timelineText(answer.events)),
     group ? templateText(group, answer) : '',
-    section('Not known', bullets([...answer.unknown, ...(group ? [CLUSTER_UNSEEN] : [])])),
+    section(`Where the template is not like the node ${answer.realNode}`, bullets(answer.templateDifferences ?? [])),
+    section('Notes', bullets(clusterNotes ?? [])),
+    section('Not known', bullets([...answer.unknown, ...(group && !clusterNotes ? [CLUSTER_UNSEEN] : [])])),
   ];
 }

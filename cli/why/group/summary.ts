@@ -3,23 +3,14 @@ import { count, listed } from '../../../shared/basics/text.ts';
 import { DAY, HOUR, MINUTE } from '../../../shared/basics/time.ts';
 import type { Asg } from '../../../shared/model/resources.ts';
 import type { GroupEvent } from '../events.ts';
-import type { Blocker } from './blockers.ts';
+import { type Blocker, clausesOf } from './blockers.ts';
 import { type TemplateJson, taintText } from './template.ts';
-
-const REASONS: Record<Blocker['kind'], string> = {
-  suspended: 'its Launch process is suspended',
-  'launch-failing': 'new nodes are failing',
-  'cannot-launch': 'a launch would fail',
-  'max-size': 'it is at its maximum size',
-  undiscovered: 'it lacks the usual discovery tags',
-};
 
 export function verdictOn(title: string, blockers: readonly Blocker[], isWhole: boolean): string {
   if (blockers.length === 0)
     return `Nothing that ${isWhole ? 'AWS shows' : 'could be checked'} stops ${title} from scaling up.`;
-  const reasons = blockers.map(({ kind }) => REASONS[kind]).join('; ');
-  const isUnsure = blockers.every(({ kind }) => kind === 'undiscovered');
-  return `Scale-up of ${title} ${isUnsure ? 'may be' : 'is'} held back: ${reasons}.`;
+  const isUnsure = blockers.every(({ kind, clause }) => kind === 'undiscovered' && !clause);
+  return `Scale-up of ${title} ${isUnsure ? 'may be' : 'is'} held back: ${clausesOf(blockers)}.`;
 }
 
 /** Desired capacity counts instances only where they have no weights. */

@@ -12,7 +12,7 @@ export interface TemplateJson {
 }
 
 /** The autoscaler adds what EKS says of whichever node group two labels name. */
-function unreadNodegroup(group: WorkerGroup): Unread | undefined {
+export function unreadNodegroup(group: WorkerGroup): Unread | undefined {
   const { labels } = templateNode(group);
   if (labels.get('eks.amazonaws.com/nodegroup')?.source.from === 'node group') return undefined;
   const [cluster, name] = LOOKUP_LABELS.map((key) => labels.get(key)?.value);

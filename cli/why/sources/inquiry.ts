@@ -1,8 +1,13 @@
 import pLimit from 'p-limit';
+import { indexBy } from '../../../shared/basics/list.ts';
 import type { ReportError } from '../../../shared/model/finding.ts';
 import type { Asg } from '../../../shared/model/resources.ts';
+import { failedReads, type WorkerGroup } from '../../../shared/model/worker-group.ts';
 import { asError, failedAs } from '../../../shared/sources/failure.ts';
+import { LaunchFacts } from '../../../shared/sources/launch-facts.ts';
 import { MemoryAccount } from '../../../shared/sources/memory/account.ts';
+import { observe } from '../../../shared/sources/observe.ts';
+import { RegionFacts } from '../../../shared/sources/region-facts.ts';
 import { isClosedRegion, watchedRegions } from '../../../shared/sources/regions.ts';
 import type { AccountOptions } from '../../options.ts';
 import { showProgress } from '../../output/terminal.ts';
@@ -73,5 +78,17 @@ export async function listGroups(inquiry: Inquiry, name?: string): Promise<Locat
   inquiry.regions = inquiry.regions.filter((region) => !refusals.has(region));
   // When no region answers, the cause is the caller's, and one line says it.
   if (refusals.size > 0 && inquiry.regions.length === 0) throw [...refusals.values()][0];
+  return groups;
+}
+
+/** All that the rules know of some groups. One that EKS is deleting is left out. */
+export async function observeGroups(inquiry: Inquiry, located: readonly Located[]): Promise<WorkerGroup[]> {
+  const regions = [...indexBy(located, ({ region }) => region)].map(async ([region, here]) => {
+    const [reader, asgs] = [inquiry.account.reader(region), here.map(({ asg }) => asg)];
+    const facts = new RegionFacts(reader, region, asgs);
+    return await new LaunchFacts(reader, facts).addTo(await observe(facts, asgs));
+  });
+  const groups = (await Promise.all(regions)).flat();
+  for (const group of groups) for (const error of failedReads(group)) noteFailure(inquiry, group.region, error);
   return groups;
 }

@@ -1,0 +1,65 @@
+import * as z from 'zod';
+import { amounts, labelSelector, labels, list, nodeTerms, optional, part, text } from './fields.ts';
+import { claimSchema } from './storage.ts';
+
+// Only what the scheduler looks at. Environments and arguments are dropped here, so nothing can print them.
+
+const resources = part({ requests: amounts, limits: amounts });
+
+const container = z.object({
+  resources,
+  restartPolicy: text,
+  ports: list(
+    z.object({ containerPort: optional(z.number()), hostPort: optional(z.number()), hostIP: text, protocol: text }),
+  ),
+});
+export type Container = z.output<typeof container>;
+
+export const toleration = z.object({ key: text, operator: text, value: text, effect: text });
+export type Toleration = z.output<typeof toleration>;
+
+const podTerm = z.object({
+  labelSelector,
+  topologyKey: text,
+  namespaces: list(text),
+  namespaceSelector: labelSelector,
+});
+export type PodTerm = z.output<typeof podTerm>;
+
+export const podTerms = part({ requiredDuringSchedulingIgnoredDuringExecution: list(podTerm) }).transform(
+  (it) => it.requiredDuringSchedulingIgnoredDuringExecution,
+);
+
+const volume = z.object({
+  name: text,
+  persistentVolumeClaim: optional(z.object({ claimName: text })),
+  ephemeral: optional(z.object({ volumeClaimTemplate: claimSchema })),
+});
+
+export const podSpec = z.object({
+  containers: z.array(container).min(1, 'it is empty'),
+  initContainers: list(container),
+  resources,
+  overhead: amounts,
+  hostNetwork: optional(z.boolean()),
+  nodeName: text,
+  nodeSelector: labels,
+  affinity: part({
+    nodeAffinity: part({ requiredDuringSchedulingIgnoredDuringExecution: nodeTerms }).transform(
+      (it) => it.requiredDuringSchedulingIgnoredDuringExecution,
+    ),
+    podAffinity: podTerms,
+    podAntiAffinity: podTerms,
+  }),
+  topologySpreadConstraints: list(z.object({ topologyKey: text, whenUnsatisfiable: text, labelSelector })),
+  tolerations: list(toleration),
+  volumes: list(volume).transform((all) => all.filter((it) => it.persistentVolumeClaim ?? it.ephemeral)),
+  resourceClaims: list(z.object({ name: text })),
+  schedulingGates: list(z.object({ name: text })),
+  schedulerName: text,
+  priority: optional(z.number()),
+  priorityClassName: text,
+  preemptionPolicy: text,
+  runtimeClassName: text,
+});
+export type PodSpec = z.output<typeof podSpec>;

@@ -1,0 +1,83 @@
+import pLimit from 'p-limit';
+import { sourceName } from '../../../shared/basics/read-text.ts';
+import { showProgress } from '../../output/terminal.ts';
+import { statusPlaces } from '../autoscaler/deployment.ts';
+import { Cluster, RESOURCES, type Resource } from './cluster.ts';
+import { collector } from './collect.ts';
+import { get, type Kubectl, KubectlError } from './kubectl.ts';
+import { readObjects } from './object-stream.ts';
+import type { PodName } from './pod-name.ts';
+import { bytesOf, textOf } from './text-stream.ts';
+
+export interface ClusterOptions {
+  context?: string;
+  kube?: string[];
+}
+
+const KUBECTLS_AT_ONCE = 4;
+const JSON_OUTPUT = '--output=json';
+const NAMESPACED: Resource[] = ['pods', 'events', 'persistentvolumeclaims', 'limitranges'];
+const ONLY: Partial<Record<Resource, string>> = { events: '--field-selector=source=cluster-autoscaler' };
+
+/** False if it is forbidden. */
+function allowed(read: Promise<void>): Promise<boolean> {
+  return read.then(
+    () => true,
+    (error: unknown) => {
+      if (error instanceof KubectlError && error.isForbidden) return false;
+      throw error;
+    },
+  );
+}
+
+async function readLive(cluster: Cluster, kubectl: Kubectl, resources: Resource[], namespace?: string): Promise<void> {
+  async function list(resource: Resource): Promise<void> {
+    showProgress(`Reading ${resource}`);
+    const read = (...scope: string[]): Promise<boolean> =>
+      allowed(get(kubectl, resource, [...scope, ...[ONLY[resource] ?? []].flat(), JSON_OUTPUT]));
+    if (await read('--all-namespaces')) cluster.listed.add(resource);
+    // A developer can often read one namespace alone: the pod's, or else the context's.
+    else if (NAMESPACED.includes(resource) && (await read(...(namespace ? [`--namespace=${namespace}`] : []))))
+      cluster.isOneNamespace ||= resource === 'pods';
+    else cluster.forbidden.add(resource);
+  }
+
+  cluster.isLive = true;
+  // First and alone, so that an unreachable cluster or an expired login fails once.
+  await allowed(get(kubectl, '--raw=/version', []));
+  await pLimit(KUBECTLS_AT_ONCE).map(
+    resources.filter((it) => it !== 'configmaps'),
+    list,
+  );
+  if (!resources.includes('configmaps')) return;
+  for (const { name, namespace: where } of statusPlaces([...cluster.installations.values()])) {
+    const read = get(kubectl, `configmaps/${name}`, [`--namespace=${where}`, '--ignore-not-found', JSON_OUTPUT]);
+    cluster[(await allowed(read)) ? 'listed' : 'forbidden'].add('configmaps');
+  }
+}
+
+interface Wanted {
+  runsKubectl: boolean;
+  pod?: PodName;
+  resources?: Resource[];
+}
+
+/** Files come last, since a manifest replaces the object that it names. */
+export async function readCluster({ context, kube = [] }: ClusterOptions, wanted: Wanted): Promise<Cluster> {
+  const { runsKubectl, pod, resources = Object.keys(RESOURCES) as Resource[] } = wanted;
+  const cluster = new Cluster();
+  const add = collector(cluster, pod);
+  if (runsKubectl)
+    await readLive(
+      cluster,
+      { context, visit: (object, source) => add(object, source, false) },
+      resources,
+      pod?.namespace,
+    );
+  for (const path of kube) {
+    const source = sourceName(path);
+    showProgress(`Reading ${source}`);
+    await readObjects(textOf(bytesOf(path), source), source, (object) => add(object, source, true));
+  }
+  return cluster;
+}

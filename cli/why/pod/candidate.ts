@@ -1,0 +1,78 @@
+import { changedGroup, changesOf } from '../../../shared/model/change.ts';
+import { ZONE_ID_LABEL, ZONE_LABELS } from '../../../shared/model/template-tags.ts';
+import { nodegroupOf, type WorkerGroup } from '../../../shared/model/worker-group.ts';
+import { assess } from '../../../shared/rules/assess.ts';
+import type { Settings } from '../../../shared/settings/schema.ts';
+import { isWatched } from '../../../shared/sources/observe.ts';
+import type { Autoscaler } from '../autoscaler/autoscaler.ts';
+import { blockersIn } from '../autoscaler/blockers.ts';
+import { daemonsOn } from '../fit/daemon-sets.ts';
+import type { ModelNode } from '../fit/model-node.ts';
+import type { Blocker } from '../group/blockers.ts';
+import { templateGaps } from '../group/template.ts';
+import type { Cluster } from '../kube/cluster.ts';
+import type { Node } from '../kube/objects.ts';
+import { nodeModels } from './node-models.ts';
+import { templateModel } from './template-model.ts';
+
+export interface World {
+  cluster: Cluster;
+  autoscaler: Autoscaler;
+  settings: Settings;
+  now: number;
+}
+
+/** A group, with every node that a pod is tried on. */
+export interface Candidate {
+  group: WorkerGroup;
+  /** The name that people know it by. */
+  title: string;
+  template: ModelNode;
+  /** Copies of its real nodes, which the autoscaler prefers. */
+  copies: ModelNode[];
+  /** The template once `fix` has run, if that would change the group. */
+  afterFix?: ModelNode;
+  /** What would really join, as far as AWS shows it. */
+  delivered: ModelNode;
+  blockers: Blocker[];
+  unchecked: string[];
+}
+
+/** The same node, launched in another of its group's zones. */
+export function inZone(node: ModelNode, zone: string): ModelNode {
+  const isUnknown = (key: string): boolean =>
+    key === ZONE_ID_LABEL && node.labels.get('topology.kubernetes.io/zone') !== zone;
+  const labels = [...node.labels].flatMap(([key, value]): [string, string][] => {
+    if (isUnknown(key)) return [];
+    return [[key, ZONE_LABELS.includes(key) && key !== ZONE_ID_LABEL ? zone : value]];
+  });
+  return { ...node, labels: new Map(labels) };
+}
+
+function deliveredBy(group: WorkerGroup, template: ModelNode, { cluster, settings }: World): ModelNode {
+  const gaps = templateGaps(group, settings.startupTaints);
+  const node = {
+    ...template,
+    labels: new Map([...template.labels, ...Object.entries(gaps.labels)]),
+    taints: [...template.taints, ...gaps.taints, ...(nodegroupOf(group)?.taints ?? [])],
+  };
+  return { ...node, residents: daemonsOn(node, cluster.daemonSets.values(), true) };
+}
+
+export function candidateOf(group: WorkerGroup, nodes: readonly Node[], world: World): Candidate {
+  const { cluster, autoscaler, settings, now } = world;
+  const template = templateModel(group, cluster, autoscaler);
+  const changes = isWatched(group.asg, settings) ? changesOf(assess(group, { settings, now })) : [];
+  const capacity =
+    nodes[0]?.capacity ??
+    new Map([...template.allocatable].map(([name, it]) => [name, name === 'cpu' ? it : it * 1000n]));
+  return {
+    group,
+    title: nodegroupOf(group)?.name ?? group.asg.name,
+    template,
+    copies: nodeModels(nodes, template, world),
+    afterFix: changes.length > 0 ? templateModel(changedGroup(group, changes), cluster, autoscaler) : undefined,
+    delivered: deliveredBy(group, template, world),
+    ...blockersIn(group, world, capacity),
+  };
+}

@@ -1,0 +1,40 @@
+import { InputError } from '../../../shared/basics/input-error.ts';
+import { didYouMean, listed } from '../../../shared/basics/text.ts';
+import { type Cluster, keyOf } from '../kube/cluster.ts';
+import { isNamed, type PodName } from '../kube/pod-name.ts';
+import type { Pod } from '../kube/pods.ts';
+
+/** A dump holds every running Deployment, to show the autoscaler's. Its pods speak for them. */
+function workloadsToExplain({ workloads, installations, hasSavedPods }: Cluster): Pod[] {
+  const all = [...workloads.values()];
+  const isMadeByAnother = ({ owner, kind, namespace }: Pod): boolean =>
+    owner !== undefined &&
+    owner.kind !== kind &&
+    workloads.has(`${owner.kind} ${keyOf({ namespace, name: owner.name })}`);
+  return all.filter((it) => !(it.uid && hasSavedPods) && !isMadeByAnother(it) && !installations.has(keyOf(it)));
+}
+
+/** A name may be a pod's, or that of the workload whose pods are waiting. */
+export function podsToExplain(cluster: Cluster, asked?: PodName): Pod[] {
+  const pods = [...cluster.pods.values()];
+  if (cluster.forbidden.has('pods') && pods.length + cluster.workloads.size === 0)
+    throw new InputError(
+      'kubectl may not list pods. Ask for the role in docs/pending-pod.md, or give a manifest with --kube.',
+    );
+  if (!asked) return [...pods, ...workloadsToExplain(cluster)];
+
+  const workloads = [...cluster.workloads.values()];
+  const found =
+    [
+      pods.filter((it) => isNamed(asked, it)),
+      pods.filter(({ namespace, owner }) => owner && isNamed(asked, { namespace, name: owner.name })),
+      workloads.filter((it) => isNamed(asked, it)),
+    ].find(({ length }) => length > 0) ?? [];
+  const namespaces = [...new Set(found.map(({ namespace }) => namespace))];
+  if (namespaces.length > 1) throw new InputError(`${asked.name} is in ${listed(namespaces)}. Give NAMESPACE/NAME.`);
+  if (found.length > 0) return found;
+  const known = [...cluster.waiting, ...workloads.map(keyOf)];
+  throw new InputError(
+    `There is no pod ${keyOf(asked)}, and no workload of that name with a pod waiting${didYouMean(keyOf(asked), known)}`,
+  );
+}
