@@ -14,6 +14,11 @@ function strayIn(text: string): string | undefined {
   return /^[“”]/.test(text) ? 'a curly quote. Replace each with a straight one' : strayAtStart(text);
 }
 
+/** The parser's own message can quote a secret, so only its position is used. */
+export function faultOffset(error: unknown, tokenStart: number): number {
+  return Number(/\(absolute position "(\d+)"\) in state \w+$/.exec(messageOf(error))?.[1] ?? tokenStart);
+}
+
 /** One JSON document or several in a row, which covers JSON Lines. */
 export function jsonDocuments(bytes: Buffer, source: string): unknown[] {
   const documents: unknown[] = [];
@@ -55,8 +60,7 @@ export function jsonDocuments(bytes: Buffer, source: string): unknown[] {
   };
   parser.onError = (error) => {
     if (error instanceof InputError) throw error;
-    // The parser's own message can quote user data, so only its position is used.
-    throw invalid(Number(/\(absolute position "(\d+)"\) in state \w+$/.exec(messageOf(error))?.[1] ?? tokenStart));
+    throw invalid(faultOffset(error, tokenStart));
   };
   for (let written = 0; written < bytes.length; written += CHUNK_BYTES) {
     parser.write(bytes.subarray(written, written + CHUNK_BYTES));

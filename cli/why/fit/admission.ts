@@ -5,7 +5,7 @@ import { doubt, type Reason } from './model-node.ts';
 import { requestsOf } from './requests.ts';
 
 /** What the API server adds to a manifest's pod as it is made. A pod that exists has all this already. */
-export function admitted(pod: Pod, cluster: Cluster, isEks: boolean): { pod: Pod; doubts: Reason[] } {
+export function admitted(pod: Pod, cluster: Cluster, isEks?: boolean): { pod: Pod; doubts: Reason[] } {
   if (pod.status) return { pod, doubts: [] };
   const { spec } = pod;
   const defaults = [...cluster.limitRanges.values()].flatMap((it) =>
@@ -21,11 +21,12 @@ export function admitted(pod: Pod, cluster: Cluster, isEks: boolean): { pod: Pod
     spec.priorityClassName ? it.name === spec.priorityClassName : it.globalDefault,
   );
   // EKS runs the ExtendedResourceToleration plugin. A bare pod may come from a dump, and is taken as it stands.
-  const devices = isEks && pod.kind !== 'Pod' ? [...requestsOf(spec).keys()].filter((name) => name.includes('/')) : [];
+  const devices = pod.kind !== 'Pod' ? [...requestsOf(spec).keys()].filter((name) => name.includes('/')) : [];
   const isRuntimeUnread = spec.runtimeClassName !== '' && !runtime && spec.overhead.size === 0;
   return {
     pod: {
       ...pod,
+      mayTolerate: isEks === undefined ? devices : [],
       spec: {
         ...spec,
         containers: spec.containers.map(defaulted),
@@ -35,7 +36,7 @@ export function admitted(pod: Pod, cluster: Cluster, isEks: boolean): { pod: Pod
         tolerations: [
           ...spec.tolerations,
           ...(runtime?.tolerations ?? []),
-          ...devices.map((key) => ({ key, operator: 'Exists', value: '', effect: 'NoSchedule' })),
+          ...(isEks ? devices : []).map((key) => ({ key, operator: 'Exists', value: '', effect: 'NoSchedule' })),
         ],
         priority: spec.priority ?? priority?.value,
       },

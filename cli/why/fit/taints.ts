@@ -23,11 +23,16 @@ function fixFor({ key, value, effect }: NodeTaint, tolerations: readonly Tolerat
   return `${verb} {key: ${key}, ${match}, effect: ${effect}}.`;
 }
 
-export function taints({ spec: { tolerations } }: Pod, node: ModelNode): Reason[] {
+export function taints({ spec: { tolerations }, mayTolerate }: Pod, node: ModelNode): Reason[] {
   const enforced = node.taints.filter(({ effect }) => effect === 'NoSchedule' || effect === 'NoExecute');
   const distinct = new Map(enforced.map((taint) => [taintText(taint), taint]));
   return [...distinct].flatMap(([text, taint]): Reason | [] => {
     if (tolerations.some((it) => tolerates(it, taint))) return [];
+    if (taint.effect === 'NoSchedule' && mayTolerate?.includes(taint.key))
+      return doubt(
+        'taint',
+        `the pod tolerates its taint ${text} only if the cluster adds that for a device, as EKS does`,
+      );
     if (tolerations.some((it) => isAbout(it, taint) && ['Gt', 'Lt'].includes(it.operator)))
       return doubt('taint', `the pod tolerates its taint ${text} by Gt or Lt, which a feature gate decides`);
     return {

@@ -1,9 +1,10 @@
-import { JSONParser } from '@streamparser/json';
+import { JSONParser, TokenType } from '@streamparser/json';
 import { FAILSAFE_SCHEMA, Type } from 'js-yaml';
 import { InputError } from '../../../shared/basics/input-error.ts';
 import { MAX_DEPTH } from '../../../shared/basics/outgrows.ts';
 import { yamlDocuments } from '../../../shared/basics/yaml-documents.ts';
 import { isRecord } from '../../input/documents.ts';
+import { faultOffset } from '../../input/json-documents.ts';
 import { peek } from './text-stream.ts';
 
 /** The API server stores none over 1.5 MiB, which indentation can multiply. */
@@ -51,49 +52,46 @@ function open(value: unknown, visit: Visit): void {
 }
 
 async function readJson(chunks: AsyncIterable<string>, source: string, visit: Visit): Promise<void> {
-  let [lines, unvisited] = [1, 0];
+  let [lines, written, unvisited, depth, tokenStart] = [1, 0, 0, 0, 0];
   const parser = new JSONParser({ separator: '' });
+  parser.onToken = ({ token, offset }) => {
+    tokenStart = offset;
+    if ((token === TokenType.LEFT_BRACE || token === TokenType.LEFT_BRACKET) && ++depth > MAX_DEPTH)
+      throw new InputError(`${source}: the JSON is nested too deeply`);
+  };
   parser.onValue = ({ value, key, parent, stack }) => {
-    const depth = stack.length;
-    if (depth > MAX_DEPTH) throw new InputError(`${source}: the JSON is nested too deeply`);
+    depth = stack.length;
     const isItem = typeof key === 'number' && (depth === 1 || (depth === 2 && stack[1]?.key === 'items'));
     if (depth > 0 && !isItem) return;
     open(withKind(value, stack[1]?.value), visit);
     // Its list would otherwise keep it.
-    if (Array.isArray(parent) && isItem) parent.pop();
+    if (Array.isArray(parent)) parent.pop();
     unvisited = 0;
   };
   for await (const chunk of chunks) {
-    unvisited += chunk.length;
+    const bytes = Buffer.from(chunk);
+    unvisited += bytes.length;
     requireSmall(unvisited, source);
     try {
-      parser.write(chunk);
+      parser.write(bytes);
     } catch (error) {
       if (error instanceof InputError) throw error;
-      // The parser's own message can quote a pod's environment, so only its position is used.
-      const offset = Number(/at position "(\d+)"/.exec(String(error))?.[1] ?? Number.NaN);
-      const line = lines + linesIn(Buffer.from(chunk).toString('utf8', 0, offset || 0));
-      throw new InputError(`${source}: the JSON is not valid ${offset >= 0 ? 'at' : 'after'} line ${line}`);
+      const line = lines + linesIn(bytes.toString('utf8', 0, Math.max(faultOffset(error, tokenStart) - written, 0)));
+      throw new InputError(`${source}: the JSON is not valid at line ${line}`);
     }
     lines += linesIn(chunk);
+    written += bytes.length;
   }
-  try {
-    if (!parser.isEnded) parser.end();
-  } catch {
-    throw new InputError(`${source}: the JSON is cut short`);
-  }
+  if (depth > 0) throw new InputError(`${source}: the JSON is cut short`);
 }
 
 /** kubectl's YAML lists are one document, which is cut before an item: those alone start a line with a dash. */
 async function readYaml(chunks: AsyncIterable<string>, source: string, visit: Visit): Promise<void> {
   let [held, lines] = ['', 0];
   function parse(text: string, isWhole: boolean): void {
-    let documents: unknown[];
-    try {
-      documents = yamlDocuments(text, source, YAML, () => lines);
-    } catch (error) {
-      throw /^[^#"'\n]*\{\{/m.test(text) ? unrendered(source) : error;
-    }
+    // A value that starts with a template's braces would parse, as a map.
+    if (isTemplate(text)) throw unrendered(source);
+    const documents = yamlDocuments(text, source, YAML, () => lines);
     const last = documents.at(-1);
     // kubectl prints a list's kind after its items.
     if (isWhole && isRecord(last) && 'items' in last && !last.kind)
@@ -112,6 +110,15 @@ async function readYaml(chunks: AsyncIterable<string>, source: string, visit: Vi
     held = (document ? '' : 'items:\n') + held.slice(cut);
   }
   parse(held, true);
+}
+
+/** Helm's output and a cluster's may hold such braces as data. */
+function isTemplate(text: string): boolean {
+  return (
+    /^ *(?:- +)?(?:[\w./-]+: +)?\{\{-? *(?:include|toYaml|if \.Values|\.Values\.|\.Release\.|\.Chart\.)/m.test(text) &&
+    !text.includes('# Source: ') &&
+    !/^ +uid: /m.test(text)
+  );
 }
 
 function unrendered(source: string): InputError {

@@ -34,6 +34,8 @@ export interface Pod {
   createdAt?: number;
   isDeleted?: boolean;
   scaleUpDelay?: string;
+  /** Keys of taints that it tolerates if its cluster is EKS, where that is not known. */
+  mayTolerate?: string[];
 }
 
 export const podSchema = z

@@ -17,7 +17,7 @@ export function differences(real: ModelNode, template: ModelNode): string[] {
       return [];
     return own === undefined ? `no label ${key}=${value}` : `${key}=${own}, not ${value}`;
   });
-  const resources = [...real.allocatable].flatMap(([name, amount]) => {
+  const resources = [...real.allocatable].sort().flatMap(([name, amount]) => {
     const own = template.allocatable.get(name) ?? 0n;
     if (own === amount || name.startsWith('attachable-volumes-') || template.blank?.resource(name)) return [];
     return own === 0n ? `no ${name}` : `${amountText(name, own)} ${name}, not ${amountText(name, amount)}`;

@@ -1,5 +1,5 @@
 import { listed } from '../../../shared/basics/text.ts';
-import { autoscalerOf, seenAt } from '../autoscaler/autoscaler.ts';
+import { type Autoscaler, autoscalerOf, seenAt } from '../autoscaler/autoscaler.ts';
 import { admitted } from '../fit/admission.ts';
 import { type Cluster, unknowns } from '../kube/cluster.ts';
 import type { Pod } from '../kube/pods.ts';
@@ -31,6 +31,11 @@ export interface Explanation extends World {
 /** A workload's pods are listed together, so a few are enough. */
 const MOST_REMEMBERED = 100;
 
+/** Its scheduler counts a pod's own resources only from 1.34. */
+function asSeenBy({ minor = Infinity }: Autoscaler, pod: Pod): Pod {
+  return minor >= 34 ? pod : { ...pod, spec: { ...pod.spec, resources: { requests: new Map(), limits: new Map() } } };
+}
+
 export async function explainPods(inquiry: Inquiry, cluster: Cluster, context?: string): Promise<Explanation> {
   const { now, settings } = inquiry;
   const autoscaler = autoscalerOf(cluster, now);
@@ -42,16 +47,23 @@ export async function explainPods(inquiry: Inquiry, cluster: Cluster, context?: 
     candidateOf(group, nodesOf(group.asg), world),
   );
   const everyNode = candidates.flatMap(({ copies, delivered }) => [...copies, delivered]);
-  const isEks = candidates.some(({ group }) => group.eks) || /-eks-/.test(cluster.serverVersion ?? '');
+  const isEks = candidates.some(({ group }) => group.eks) || cluster.serverVersion?.includes('-eks-');
   const asOf = cluster.isLive ? now : Math.max(seenAt(cluster, now), autoscaler.status?.writtenAt ?? now);
   const remembered = new Map<string, Verdict[]>();
 
   function explain(given: Pod): ExplainedPod {
     const settled = notWaiting(given);
     if (settled) return { pod: given, state: 'not-waiting', verdicts: [], ...settled };
-    const { pod, doubts } = admitted(given, cluster, isEks);
+    const { pod, doubts } = admitted(asSeenBy(autoscaler, given), cluster, isEks);
     const hasOwnClaims = pod.spec.volumes.some(({ ephemeral }) => ephemeral);
-    const signature = signatureOf([pod.namespace, pod.labels, pod.spec, !pod.status, hasOwnClaims && pod.name]);
+    const signature = signatureOf([
+      pod.namespace,
+      pod.labels,
+      pod.spec,
+      !pod.status,
+      pod.mayTolerate,
+      hasOwnClaims && pod.name,
+    ]);
     const verdicts =
       remembered.get(signature) ??
       candidates

@@ -8,12 +8,10 @@ import { fileURLToPath } from 'node:url';
 
 export const ACCOUNT = '123456789012';
 
-export function tool(name: 'python' | 'node'): string {
+export function tool(name: string): string {
   const path = resolve(join(process.env.TOOLS_DIR ?? '.tools', 'bin', name));
   if (existsSync(path)) return path;
-  throw new Error(
-    `${path} is missing. Set TOOLS_DIR to a folder whose bin/ holds Python with moto, and Node 24. .ci/run installs both.`,
-  );
+  throw new Error(`${path} is missing. Set TOOLS_DIR to a folder whose bin/ holds it. .ci/run installs every tool.`);
 }
 
 /** A whole environment, so that no profile, key or endpoint of the developer's reaches a program under test. */

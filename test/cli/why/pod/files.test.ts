@@ -1,0 +1,120 @@
+import { gzipSync } from 'node:zlib';
+import { dump } from 'js-yaml';
+import { describe, expect, it } from 'vitest';
+import { cli } from '../../../support/cli.ts';
+import { saved } from '../../../support/files.ts';
+import { account, answer, asking, container, daemonSet, list, pod, whyPod } from './objects.ts';
+
+const objects = [pod(asking({ cpu: 3 })), daemonSet(asking({ cpu: 1 }))];
+const json = JSON.stringify(list(...objects), null, 4);
+const kubectlYaml = (value) => dump(value, { noArrayIndent: true, noRefs: true });
+const run = (content) => cli('why', 'pod', '--json', '--from', saved(account()), '--kube', saved(content));
+
+describe('however it was saved', () => {
+  it.each([
+    ['as YAML', kubectlYaml(list(...objects))],
+    ['as documents', objects.map(kubectlYaml).join('---\n')],
+    ['one after another', objects.map((it) => JSON.stringify(it)).join('\n')],
+    ['as an array', JSON.stringify(objects)],
+    [
+      "as the API server's lists",
+      objects
+        .map(({ kind, apiVersion, ...item }) => JSON.stringify({ kind: `${kind}List`, apiVersion, items: [item] }))
+        .join(''),
+    ],
+    ['with CRLF and a mark', `\uFEFF${kubectlYaml(list(...objects)).replaceAll('\n', '\r\n')}`],
+    ['by PowerShell', Buffer.from(`\uFEFF${json}`, 'utf16le')],
+    ['compressed', gzipSync(json)],
+  ])('%s', async (_, content) => {
+    const { pods } = (await run(content)).json();
+    expect(pods).toMatchObject([
+      { name: 'app', groups: [{ fits: false, reasons: [{ detail: expect.stringContaining('2900m left') }] }] },
+    ]);
+  });
+
+  it('by Helm, with empty documents, repeated keys, anchors and other kinds', async () => {
+    const chart = `---
+# Source: app/templates/off.yaml
+---
+apiVersion: v1
+kind: ConfigMap
+metadata: { name: settings }
+data: { status: "{{ .Labels.name }}" }
+---
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: app
+  labels: { app: a, app: b }
+  annotations:
+spec:
+  template:
+    metadata: &usual
+      creationTimestamp: null
+    spec:
+      nodeSelector:
+        version: 1.30
+      tolerations:
+      affinity: {}
+      hostNetwork: false
+      containers:
+        - <<: { resources: { limits: { cpu: 9 } } }
+          ports: [{ containerPort: 80 }]
+`;
+    const [{ groups }] = (await answer(chart)).pods;
+    expect(groups[0].reasons.map(({ detail }) => detail)).toEqual([
+      expect.stringContaining('version=1.30,'),
+      expect.stringContaining('9 of cpu'),
+    ]);
+  });
+
+  it.each([
+    ['a list', (items) => kubectlYaml(list(...items))],
+    ['documents', (items) => items.map(kubectlYaml).join('---\n')],
+    ['JSON', (items) => JSON.stringify(list(...items))],
+  ])('and however long: %s', async (_, write) => {
+    const containers = [container({}, { args: [`é\n- ${'x'.repeat(9000)}\n---\n`] })];
+    const items = Array.from({ length: 400 }, (_, at) => pod({ containers }, { name: `app-${at}` }));
+    expect((await answer(write(items))).pods.map(({ name }) => name)).toEqual(
+      items.map(({ metadata }) => metadata.name),
+    );
+  });
+});
+
+it.each([
+  ['it is empty', ' \n'],
+  ['the JSON is cut short', json.slice(0, -30)],
+  ['the JSON is not valid at line 2', json.replace('"apiVersion"', 'apiVersion')],
+  ['the JSON is nested too deeply', `{"a":${'['.repeat(200)}1`],
+  ['the YAML is cut short', kubectlYaml(list(...objects)).replace('kind: List\n', '')],
+  ['the YAML is not valid at line 2', 'kind: Pod\n\tspec: 1\n'],
+  ['the gzip data is cut short', gzipSync(json).subarray(0, 60)],
+  ['it is not text', Buffer.from([0, 1, 2, 3])],
+  ['Give the output of `helm template`', 'kind: Job\nmetadata:\n  {{- include "labels" . }}\n  name: a\n'],
+  ['Give the output of `helm template`', 'kind: Job\nmetadata:\n  name: {{ .Release.Name }}\n'],
+  ['something with no "kind"', 'NAME READY STATUS\napp 0/1 Pending\n'],
+  ['something with no "kind"', JSON.stringify(account())],
+  [
+    'Pod app: spec.containers.0.resources.requests.memory is not valid (it must be a quantity',
+    JSON.stringify(pod(asking({ memory: '2GB' }))),
+  ],
+  ['Job app: spec.template is missing', 'kind: Job\nmetadata: {name: app}\nspec: {}\n'],
+  ['an object larger than the limit of 16 MiB', `{"kind":"${'x'.repeat(17 * 2 ** 20)}"}`],
+])('refuses bad input: %s', async (cause, content) => {
+  expect(await run(content)).toMatchObject({ status: 2, stdout: '', stderr: expect.stringContaining(cause) });
+});
+
+it('names a file that is not there', async () => {
+  const { stderr } = await cli('why', 'pod', '--from', saved(account()), '--kube', 'absent.yaml');
+  expect(stderr).toBe('error: absent.yaml: there is no such file\n');
+});
+
+it('refuses too many unscheduled pods, unless one is named', async () => {
+  const many = Array.from({ length: 20_001 }, (_, at) => ({
+    kind: 'Pod',
+    metadata: { name: `p${at}x` },
+    spec: { containers: [{}] },
+  }));
+  expect((await whyPod(many)).stderr).toContain('more than the limit of 20000 unscheduled pods');
+  expect((await answer(many, account(), 'p7x')).pods).toHaveLength(1);
+});
