@@ -2,7 +2,18 @@ import { spawnSync } from 'node:child_process';
 import { cpus, totalmem } from 'node:os';
 import { fileURLToPath } from 'node:url';
 
-const ROWS = ['reads', 'round-trips', 'fix', 'scaling', 'regions', 'organisation', 'dumps', 'why-pod', 'bundles', 'cost'];
+const ROWS = [
+  'reads',
+  'round-trips',
+  'fix',
+  'scaling',
+  'regions',
+  'organisation',
+  'dumps',
+  'why-pod',
+  'bundles',
+  'cost',
+];
 
 const asked = process.argv.slice(2);
 const unknown = asked.find((name) => !ROWS.includes(name));

@@ -60,6 +60,8 @@ export class Cluster {
   /** Read whole by kubectl, so what is absent does not exist. Files may be partial. */
   readonly listed = new Set<Resource>();
   readonly forbidden = new Set<Resource>();
+  /** Kinds in the files that hold a pod's template, and are not understood. */
+  readonly unjudgedKinds = new Set<string>();
   /** Where only one namespace's pods could be read. */
   isOneNamespace = false;
   isLive = false;
@@ -69,9 +71,10 @@ export class Cluster {
   serverVersion?: string;
 }
 
-export function unknowns({ forbidden, isOneNamespace }: Cluster): string[] {
+export function unknowns({ forbidden, isOneNamespace, unjudgedKinds }: Cluster): string[] {
   return [
     ...[...forbidden].sort().map((it) => `It is forbidden to read ${it}, which leaves unknown ${RESOURCES[it]}.`),
+    ...[...unjudgedKinds].map((kind) => `The pods that a ${kind} would make are not judged.`),
     ...(isOneNamespace
       ? [`It is forbidden to read other namespaces' pods, which leaves unknown ${RESOURCES.pods}.`]
       : []),

@@ -30,6 +30,12 @@ const WORKLOADS = new Map(
 
 type Read = <T>(schema: z.ZodType<T>) => T;
 
+/** Such as an Argo Rollout, or a misspelt Deployment. Silence about one would read as a pass. */
+function makesPodsUnseen(kind: string, { apiVersion = '', spec }: Record<string, unknown>): boolean {
+  const isRead = BUILT_IN.test(String(apiVersion)) && (kind === 'Pod' || WORKLOADS.has(kind));
+  return !isRead && isRecord(spec) && JSON.stringify(spec).includes('"containers":');
+}
+
 /** Keeps what matters of each object as it goes by. Of pods, those with no node, or else those that `asked` may mean. */
 export function collector(
   cluster: Cluster,
@@ -118,6 +124,8 @@ export function collector(
       const name = isRecord(metadata) && typeof metadata.name === 'string' ? ` ${metadata.name.slice(0, 253)}` : '';
       add(kind, fields, (schema) => parseEntry(schema, object, `${source}: ${printable(kind + name)}`), isSaved);
     }
+    if (isSaved && typeof kind === 'string' && makesPodsUnseen(kind, fields))
+      cluster.unjudgedKinds.add(kind.slice(0, 63));
     if (++seen % OBJECTS_BETWEEN_LOOKS === 0) requireMemory(source);
     if (cluster.pods.size + cluster.workloads.size > MOST_PODS)
       throw new InputError(

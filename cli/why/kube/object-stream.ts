@@ -2,6 +2,7 @@ import { JSONParser, TokenType } from '@streamparser/json';
 import { FAILSAFE_SCHEMA, Type } from 'js-yaml';
 import { InputError } from '../../../shared/basics/input-error.ts';
 import { MAX_DEPTH } from '../../../shared/basics/outgrows.ts';
+import { namingStrays } from '../../../shared/basics/pasted-text.ts';
 import { yamlDocuments } from '../../../shared/basics/yaml-documents.ts';
 import { isRecord } from '../../input/documents.ts';
 import { faultOffset } from '../../input/json-documents.ts';
@@ -91,7 +92,8 @@ async function readYaml(chunks: AsyncIterable<string>, source: string, visit: Vi
   function parse(text: string, isWhole: boolean): void {
     // A value that starts with a template's braces would parse, as a map.
     if (isTemplate(text)) throw unrendered(source);
-    const documents = yamlDocuments(text, source, YAML, () => lines);
+    const read = (it: string): unknown[] => yamlDocuments(it, source, YAML, () => lines);
+    const documents = isWhole && lines === 0 ? namingStrays(text, source, read) : read(text);
     const last = documents.at(-1);
     // kubectl prints a list's kind after its items.
     if (isWhole && isRecord(last) && 'items' in last && !last.kind)

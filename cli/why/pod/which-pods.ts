@@ -21,6 +21,10 @@ export function podsToExplain(cluster: Cluster, asked?: PodName): Pod[] {
     throw new InputError(
       'kubectl may not list pods. Ask for the role in docs/pending-pod.md, or give a manifest with --kube.',
     );
+  if (pods.length + cluster.workloads.size === 0 && cluster.unjudgedKinds.size > 0 && !cluster.hasSavedPods)
+    throw new InputError(
+      `The kind ${listed([...cluster.unjudgedKinds])} cannot be judged. Give a Pod, Deployment, StatefulSet, Job or CronJob.`,
+    );
   if (!asked) return [...pods, ...workloadsToExplain(cluster)];
 
   const workloads = [...cluster.workloads.values()];

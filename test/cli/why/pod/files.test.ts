@@ -3,7 +3,7 @@ import { dump } from 'js-yaml';
 import { describe, expect, it } from 'vitest';
 import { cli } from '../../../support/cli.ts';
 import { saved } from '../../../support/files.ts';
-import { account, answer, asking, container, daemonSet, list, pod, whyPod } from './objects.ts';
+import { account, answer, asking, container, daemonSet, list, pod, whyPod, workload } from './objects.ts';
 
 const objects = [pod(asking({ cpu: 3 })), daemonSet(asking({ cpu: 1 }))];
 const json = JSON.stringify(list(...objects), null, 4);
@@ -89,6 +89,8 @@ it.each([
   ['the YAML is cut short', kubectlYaml(list(...objects)).replace('kind: List\n', '')],
   ['the YAML is not valid at line 2', 'kind: Pod\n\tspec: 1\n'],
   ['the gzip data is cut short', gzipSync(json).subarray(0, 60)],
+  ['line 1 has a Markdown code fence', `\`\`\`yaml\n${kubectlYaml(pod())}\`\`\`\n`],
+  ['The kind job cannot be judged', JSON.stringify({ ...workload('Job'), kind: 'job' })],
   ['it is not text', Buffer.from([0, 1, 2, 3])],
   ['Give the output of `helm template`', 'kind: Job\nmetadata:\n  {{- include "labels" . }}\n  name: a\n'],
   ['Give the output of `helm template`', 'kind: Job\nmetadata:\n  name: {{ .Release.Name }}\n'],
