@@ -19,7 +19,7 @@ function explainRule(name: string): void {
   print(
     `${colour.bold(rule.name)}  severity ${rule.severity}, ${defaultOf(rule)}`,
     ...describeRule(rule).map(([title, text]) => `${colour.bold(title)}\n${indent(wrap(text, WIDTH - 2))}`),
-    `To exempt one group, tag it asg-warden/skip=${rule.name}.`,
+    `To exempt a group, use accept in the settings, or tag it asg-warden/skip=${rule.name}.`,
   );
 }
 

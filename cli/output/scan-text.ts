@@ -2,9 +2,10 @@ import { indexBy } from '../../shared/basics/list.ts';
 import { count, listed, printable } from '../../shared/basics/text.ts';
 import { changesOf } from '../../shared/model/change.ts';
 import type { Finding } from '../../shared/model/finding.ts';
+import { KARPENTER_NOTE } from '../../shared/rules/settings-notes.ts';
 import { baselineText, newFindings } from '../baseline.ts';
 import type { AccountReport } from '../report.ts';
-import { findingLines, groupHeading, paintOf, remedyText, stateOf, withUnknownMerged } from './findings.ts';
+import { findingLines, groupHeading, groupTitle, paintOf, remedyText, stateOf, withUnknownMerged } from './findings.ts';
 import { lastingText } from './lasting.ts';
 import { groupNamer, type Section, sectionsOf, tallyOf } from './sections.ts';
 import { summaryText } from './summary.ts';
@@ -50,6 +51,7 @@ function briefText(section: Section, nameOf: (finding: Finding) => string, remed
   const names = groups.map(([first]) => nameOf(first));
   const lines = [heading(section, tally + fitted(names, WIDTH - MARGIN - title.length - tally.length - 2))];
   if (state !== 'exempt') lines.push(inset(`${printable(sampleOf(section))} ${colour.dim(why ?? '')}`.trim()));
+  else lines.push(inset(printable(`${findings.length > 1 ? 'For example: ' : ''}${findings[0].notes.join(' ')}`)));
   if (!remedies || !findings[0].remedy) return lines.join('\n');
   const shown = findings.length > 2 ? [findings[0]] : findings;
   const steps = shown.map((it) => remedyText(`For ${printable(nameOf(it))}. ${it.remedy}`));
@@ -74,7 +76,9 @@ function fullText(section: Section, manyAccounts: boolean, remedies: boolean): s
 function nextSteps(findings: readonly Finding[], { accounts }: AccountReport, { details, remedies }: View): string {
   const changes = changesOf(findings).length;
   const where = accounts.length > 1 ? ', run in each account,' : '';
+  const karpenter = !details && findings.find(({ notes }) => notes.includes(KARPENTER_NOTE));
   const steps = [
+    karpenter && `${printable(groupTitle(karpenter))}: ${KARPENTER_NOTE}`,
     changes > 0 && `\`asg-warden fix\`${where} would make ${count(changes, 'change')} for the fixable findings.`,
     !details && 'For each finding in full, add --rule NAME, --group NAME or --details.',
     !remedies && findings.some(({ remedy }) => remedy) && 'Add --remedies to see how to fix them for good.',

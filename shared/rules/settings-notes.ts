@@ -7,6 +7,7 @@ import type { Settings } from '../settings/schema.ts';
 import type { Rule } from './rule.ts';
 
 const KARPENTER_LABEL = 'karpenter.sh/controller';
+export const KARPENTER_NOTE = `The group is labelled ${KARPENTER_LABEL}. If its cluster has no Cluster Autoscaler, give it an override with "autoscaler: none" in the settings.`;
 
 function runsKarpenter(group: WorkerGroup): boolean {
   const { asg, userData } = group;
@@ -27,7 +28,6 @@ export function settingsNotes(group: WorkerGroup, rule: Rule, settings: Settings
     !rule.mattersWithoutAutoscaler && runsKarpenter(group) && !autoscalerOf(settings, group.cluster);
   return [
     ended && `It was accepted until ${ended.until}, which has passed. The reason was: ${ended.reason}`,
-    mayBeNeedless &&
-      `The group is labelled ${KARPENTER_LABEL}. If its cluster has no Cluster Autoscaler, give it an override with "autoscaler: none" in the settings.`,
+    mayBeNeedless && KARPENTER_NOTE,
   ].flatMap((note) => note || []);
 }

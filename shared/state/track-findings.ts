@@ -63,7 +63,9 @@ function eventOf(
   return pass.fighting ? 'passed in a fight' : 'passed';
 }
 
-function resolution({ finding }: OpenFinding, event: FindingEvent): Finding {
+/** It keeps the severity that it was open with, so that it reaches whoever heard of it. */
+function ending({ finding }: OpenFinding, verdict: Finding | undefined, event: FindingEvent): Finding {
+  if (verdict?.status === 'exempt') return { ...verdict, severity: finding.severity };
   const notes = event === 'gone' ? ['The group has been deleted, or is no longer watched.'] : [];
   return { ...finding, status: 'resolved', remedy: 'Nothing to do.', notes };
 }
@@ -85,8 +87,7 @@ export function trackFindings(tracked: Tracked, pass: Verdicts): Tracked & { new
     const { to, does } = step(FINDING_LIFE, from, event);
 
     let entry = known;
-    if (does === 'announce')
-      next.news.push(verdict?.status === 'exempt' ? verdict : resolution(known as OpenFinding, event));
+    if (does === 'announce') next.news.push(ending(known as OpenFinding, verdict, event));
     else if (does && verdict) {
       entry = updated(known, verdict, does === 'store and announce', now);
       const notes = from === 'resolved' ? [...verdict.notes, FLAP_NOTE] : verdict.notes;

@@ -32,7 +32,7 @@ export const multiAz: Rule = {
       summary: `The group spans ${zones.join(', ')}${evidence}.`,
       severity: evidence ? 'high' : 'medium',
       remedy: remedy(
-        'This matters for pods with EBS volumes or zone affinity, and when scaling from zero. If none of that applies, tag the group asg-warden/skip=multi-az.',
+        'This matters for pods with EBS volumes or zone affinity, and when scaling from zero. If none of that applies, accept it in the settings, or tag the group asg-warden/skip=multi-az.',
         `Otherwise create one group per zone, drain this one before you delete it, and run the autoscaler with --balance-similar-node-groups. ${owner.inTool}, copy ${owner.place} for each zone.`,
         ...owner.zonal(group, zones),
       ),

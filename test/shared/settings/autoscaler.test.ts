@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { RULES } from '../../../shared/rules/all-rules.ts';
 import { ruleMode } from '../../../shared/settings/lookup.ts';
 import { parseSettings } from '../../../shared/settings/parse-settings.ts';
+import { cli, driftedGroup, saved } from '../../support/cli.ts';
 import { findings, managed, NT, registers, selfManaged, TWO_ZONES } from '../../support/groups.ts';
 
 const running = (settings, cluster = 'shop') =>
@@ -52,4 +53,14 @@ test('the findings that it would end suggest it on a group that is labelled for 
 test('it is not suggested without the label, or once the settings name the autoscaler', () => {
   expect(suggesting(managed({ asg }))).toEqual([]);
   expect(suggesting(labelled, { autoscaler: 'cluster-autoscaler' })).toEqual([]);
+});
+
+test('the short form of scan still has the suggestion, and the reason for an acceptance', async () => {
+  const tags = { 'kubernetes.io/cluster/shop': 'owned', [`${NT}label/karpenter.sh/controller`]: 'true' };
+  const dump = saved({ AutoScalingGroups: [...'abcdefg'].map((name) => driftedGroup(name, tags)) });
+  const config = saved({ accept: [{ rule: 'multi-az', groups: ['a'], reason: 'Stateless' }] });
+  const text = (await cli('scan', '--from', dump, '--config', config)).stdout.replace(/\s+/g, ' ');
+  expect(text).toContain('--details');
+  expect(text.match(/autoscaler: none/g)).toHaveLength(1);
+  expect(text).toContain('shop/a Accepted in the settings. Reason: Stateless');
 });

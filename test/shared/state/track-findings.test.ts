@@ -199,3 +199,19 @@ it('no unknown verdict resolves a finding whose subjects were not stored', () =>
   const stored = [{ finding: { ...A, subjects: undefined }, since: NOW, flapping: false }];
   expect(life(stored).all(finding([], { status: 'unknown', verified: ['A'] }))).toBe('-');
 });
+
+it.each(Object.keys(REACH))('an acceptance closes a finding that is %s, and is announced', (state) => {
+  const { all, stored } = life();
+  all(...REACH[state]);
+  expect([all(finding([], { status: 'exempt', accepted: { reason: 'Fine' } })), stateOf(stored())]).toEqual([
+    'exempt',
+    'closed',
+  ]);
+});
+
+it('an exemption is announced with the severity that the finding was open with', () => {
+  const { pass } = life();
+  pass(HIGH_A);
+  pass(finding([], { status: 'exempt' }));
+  expect(pass.news).toMatchObject([{ status: 'exempt', severity: 'high' }]);
+});
