@@ -82,6 +82,10 @@ functions:
       GROUP_QUEUE_URL: !Ref GroupQueue
       SWEEP_QUEUE_URL: !Ref SweepQueue
       FINDINGS_TOPIC_ARN: !Ref FindingsTopic
+      FORMER_QUEUES: !If
+        - HasSlack
+        - ${self:custom.names.emailQueue},${self:custom.names.slackQueue}
+        - ${self:custom.names.emailQueue}
       # For `doctor`, which must not look for the rules on failed launches in a stack from before them.
       WATCHES_LAUNCHES: "true"
 
@@ -106,26 +110,21 @@ functions:
 
   notify:
     name: ${self:custom.functions.notify}
-    description: Writes the digests for Slack and email
+    description: Routes alerts to Slack, email, topics and PagerDuty
     handler: notify.handler
     package: { artifact: dist/functions/notify.zip }
     role: !Sub ${NotifyRole.Arn}
     timeout: 120
-    # A queue for each channel, so that a failure of one does not repeat the other.
     events:
+      # With no cap on concurrency, a slow destination holds up no other batch, and Lambda may poll less when idle.
       - sqs:
-          arn: !GetAtt EmailQueue.Arn
-          batchSize: ${self:custom.digest.batchSize}
-          maximumBatchingWindow: ${self:custom.digest.windowSeconds}
-          maximumConcurrency: ${self:custom.digest.concurrency}
-          functionResponseType: ReportBatchItemFailures
-      - sqs:
-          arn: !GetAtt SlackQueue.Arn
-          batchSize: ${self:custom.digest.batchSize}
-          maximumBatchingWindow: ${self:custom.digest.windowSeconds}
-          maximumConcurrency: ${self:custom.digest.concurrency}
+          arn: !GetAtt AlertQueue.Arn
+          batchSize: ${self:custom.batching.size}
+          maximumBatchingWindow: ${self:custom.batching.windowSeconds}
           functionResponseType: ReportBatchItemFailures
     environment:
+      TABLE_NAME: !Ref Table
+      ALERT_QUEUE_URL: !Ref AlertQueue
       EMAIL_TOPIC_ARN: !Ref EmailTopic
       SLACK_PARAMETER: !Ref SlackWebhookParameter
       # For `doctor`, which checks that this address is still subscribed.

@@ -1,6 +1,7 @@
 import { setTimeout } from 'node:timers/promises';
 import { MetricUnit } from '@aws-lambda-powertools/metrics';
 import type { Context, SQSEvent } from 'aws-lambda';
+import { emptyFormerQueue } from '../shared/alerts/alert-queue.ts';
 import { sdkAnnouncers } from '../shared/alerts/channels/announcers.ts';
 import { METRICS } from '../shared/model/names.ts';
 import { type Service, sweepRequestSchema } from '../shared/pipeline/service.ts';
@@ -8,7 +9,7 @@ import { sdkQueues } from '../shared/pipeline/sqs-queues.ts';
 import { SWEEP_BUDGET, type SweepResult, sweep, sweepOnRequest } from '../shared/pipeline/sweep/sweep.ts';
 import { AwsClients } from '../shared/sources/aws/clients.ts';
 import { sdkAccount } from '../shared/sources/aws/reader.ts';
-import { throwAny } from '../shared/sources/failure.ts';
+import { asError, throwAny } from '../shared/sources/failure.ts';
 import { withRateLimit } from '../shared/sources/rate-limit.ts';
 import { withReadDeadline } from '../shared/sources/read-deadline.ts';
 import { sdkTable } from '../shared/state/dynamodb-table.ts';
@@ -29,6 +30,13 @@ const service: Service = {
   sleep: setTimeout,
 };
 
+/** Gives its errors, which must not stop the sweep. */
+async function moveFormerAlerts(): Promise<Error[]> {
+  const urlOf = (queue: string): string => environment('SWEEP_QUEUE_URL').replace(/[^/]*$/, queue);
+  const moves = process.env.FORMER_QUEUES?.split(',').map((name) => emptyFormerQueue(aws, urlOf, name).catch(asError));
+  return (await Promise.all(moves ?? [])).filter((result) => result instanceof Error);
+}
+
 function finish({ errors, warnings = [], ...result }: SweepResult): void {
   if (warnings.length > 0)
     logger.warn('Some settings do nothing', { count: warnings.length, first: warnings.slice(0, 10) });
@@ -43,9 +51,12 @@ export const handler = instrumented(async (event: Partial<SQSEvent> | null, cont
       finish(await sweepOnRequest(service, sweepRequestSchema.parse(JSON.parse(body))));
     return;
   }
-  const result = await sweep(service, `${context.awsRequestId} ${Date.now()}`);
+  const [result, unmoved] = await Promise.all([
+    sweep(service, `${context.awsRequestId} ${Date.now()}`),
+    moveFormerAlerts(),
+  ]);
   metrics.addMetric(METRICS.groupsWatched, MetricUnit.Count, result.groups);
   metrics.addMetric(METRICS.openFindings, MetricUnit.Count, result.openFindings);
   metrics.addMetric(METRICS.sweepCompleted, MetricUnit.Count, result.complete ? 1 : 0);
-  finish(result);
+  finish({ ...result, errors: [...result.errors, ...unmoved] });
 });

@@ -15,7 +15,7 @@ function graph(title: string, stat: string, metrics: string[][]): object {
 }
 
 export function dashboard(): Template {
-  const { groupQueue, sweepQueue, emailQueue, slackQueue, deadLetterQueue, fifoDeadLetterQueue } = NAMES;
+  const { groupQueue, sweepQueue, alertQueue, deadLetterQueue, fifoDeadLetterQueue } = NAMES;
   const widgets = [
     graph('Groups and open findings', 'Maximum', own(METRICS.groupsWatched, METRICS.openFindings)),
     graph('Heals and complete sweeps', 'Sum', own(METRICS.heals, METRICS.sweepCompleted)),
@@ -28,7 +28,7 @@ export function dashboard(): Template {
     graph(
       'Seconds that the oldest message has waited',
       'Maximum',
-      ofQueues('ApproximateAgeOfOldestMessage', groupQueue, sweepQueue, emailQueue, slackQueue),
+      ofQueues('ApproximateAgeOfOldestMessage', groupQueue, sweepQueue, alertQueue),
     ),
     graph(
       'Dead letters',

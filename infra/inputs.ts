@@ -1,4 +1,4 @@
-import { DIGEST_BATCH_SIZE, DIGEST_CONCURRENCY, DIGEST_WINDOW_SECONDS } from '../shared/alerts/batching.ts';
+import { BATCH_SIZE, BATCH_WINDOW_SECONDS, VISIBILITY_SECONDS } from '../shared/alerts/batching.ts';
 import { severitySchema } from '../shared/model/finding.ts';
 import { eventRuleName, FUNCTIONS, forwardRuleName, functionName, METRICS, NAMES } from '../shared/model/names.ts';
 import { overdueMinutes } from '../shared/pipeline/sweep/sweep.ts';
@@ -32,13 +32,7 @@ export async function stackInputs(): Promise<object> {
     forwardRules: forwardRuleName('*'),
     metrics: METRICS,
     severities: severitySchema.options,
-    digest: {
-      batchSize: DIGEST_BATCH_SIZE,
-      windowSeconds: DIGEST_WINDOW_SECONDS,
-      concurrency: DIGEST_CONCURRENCY,
-      // A message stays hidden while its batch gathers, and then for the function's timeout and a margin.
-      visibilitySeconds: DIGEST_WINDOW_SECONDS + 180,
-    },
+    batching: { size: BATCH_SIZE, windowSeconds: BATCH_WINDOW_SECONDS, visibilitySeconds: VISIBILITY_SECONDS },
     sweeps: {
       OverduePeriods: bySweepMinutes(overduePeriods),
       // The newest period's data may not have arrived, which must not hold the alarm back.

@@ -2,7 +2,7 @@ import type { Command } from 'commander';
 import { messageOf, printable } from '../../shared/basics/text.ts';
 import { accountIdOf } from '../../shared/sources/aws/caller.ts';
 import { signIn } from '../../shared/sources/aws/sign-in.ts';
-import { checkSlack, sendTestAlert } from '../doctor/alerts.ts';
+import { checkRoutes, checkSlack, sendTestAlert } from '../doctor/alerts.ts';
 import type { Deployment, Diagnosis } from '../doctor/check.ts';
 import { findDeployment } from '../doctor/deployment.ts';
 import { checkDeadLetters, checkMode, checkSweep } from '../doctor/progress.ts';
@@ -40,7 +40,11 @@ function resultText({ status, check, detail, fix }: Result): string {
 async function doctor(options: DeploymentOptions & { testAlert?: boolean }): Promise<void> {
   const aws = await signIn(options, process.env);
   const [account, { deployment, unread, warnings }] = await Promise.all([accountIdOf(aws), findDeployment(aws)]);
-  const checks = Object.entries(options.testAlert ? { ...CHECKS, 'test-alert': sendTestAlert } : CHECKS);
+  const checks = Object.entries({
+    ...CHECKS,
+    ...(deployment.settings.alerts.routes.length > 0 && { routes: checkRoutes }),
+    ...(options.testAlert && { 'test-alert': sendTestAlert }),
+  });
   const diagnosed = checks.map(async ([check, run]): Promise<Result> => {
     return {
       check,
@@ -64,7 +68,7 @@ export function addDoctor(program: Command): void {
     .command('doctor')
     .summary('check that the deployed service can work')
     .description('Checks what silently breaks the deployed service, and says how to mend it.')
-    .option('--test-alert', 'send a notice through the real path, and trip an alarm')
+    .option('--test-alert', 'send a notice to every destination, and trip an alarm')
     .addOption(option.json())
     .addOption(option.homeRegion())
     .addOption(option.profile())

@@ -1,12 +1,22 @@
 import { CloudFormationClient, DescribeStacksCommand } from '@aws-sdk/client-cloudformation';
+import type { AlertSettings } from '../../shared/alerts/routing.ts';
 import { NAMES } from '../../shared/model/names.ts';
 import { call } from '../../shared/sources/aws/call.ts';
 import { failedAs } from '../../shared/sources/failure.ts';
 import type { Deployment } from './check.ts';
 import { deployedFunction } from './deployment.ts';
 
-export async function slackParameter({ aws }: Deployment): Promise<string | undefined> {
-  return (await deployedFunction(aws, 'notify')).variables.SLACK_PARAMETER || undefined;
+/** The default webhook's parameter is a variable of `notify` alone. */
+export async function alertSettings({ aws, settings }: Deployment): Promise<AlertSettings> {
+  const { SLACK_PARAMETER } = (await deployedFunction(aws, 'notify')).variables;
+  return { ...settings.alerts, slackWebhookParameter: SLACK_PARAMETER || undefined };
+}
+
+/** The queue that leads to email, and the one to all else if that is in use. An earlier release has one for each. */
+export async function alertQueues({ aws, settings }: Deployment): Promise<{ email: string; others?: string }> {
+  const { ALERT_QUEUE_URL, SLACK_PARAMETER } = (await deployedFunction(aws, 'notify')).variables;
+  const [email, others] = ALERT_QUEUE_URL ? [NAMES.alertQueue, NAMES.alertQueue] : [NAMES.emailQueue, NAMES.slackQueue];
+  return SLACK_PARAMETER || settings.alerts.routes.length > 0 ? { email, others } : { email };
 }
 
 /** `doctor` must work without this permission, and on a stack of another name, as a StackSet makes. */
@@ -21,8 +31,7 @@ async function stackAddress({ aws }: Deployment): Promise<string | undefined> {
   }
 }
 
-/** `address` is empty if none is set, and undefined if that cannot be told. An older deployment has it only in its stack. */
-export async function configuredChannels(deployment: Deployment): Promise<{ slack: boolean; address?: string }> {
-  const { SLACK_PARAMETER, EMAIL_ADDRESS } = (await deployedFunction(deployment.aws, 'notify')).variables;
-  return { slack: Boolean(SLACK_PARAMETER), address: EMAIL_ADDRESS ?? (await stackAddress(deployment)) };
+/** Empty if none is set, and undefined if that cannot be told. An older deployment has it only in its stack. */
+export async function emailAddress(deployment: Deployment): Promise<string | undefined> {
+  return (await deployedFunction(deployment.aws, 'notify')).variables.EMAIL_ADDRESS ?? (await stackAddress(deployment));
 }

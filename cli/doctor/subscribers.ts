@@ -1,8 +1,9 @@
 import { paginateListSubscriptionsByTopic, SNSClient, type Subscription } from '@aws-sdk/client-sns';
+import { alarmDestinations } from '../../shared/alerts/routing.ts';
 import { count, shellCommand } from '../../shared/basics/text.ts';
 import { NAMES } from '../../shared/model/names.ts';
 import { allPages, callIfPresent } from '../../shared/sources/aws/call.ts';
-import { configuredChannels } from './channels.ts';
+import { alertQueues, alertSettings, emailAddress } from './channels.ts';
 import { allOf, arnOf, type Deployment, type Diagnosis, ok, problem, REDEPLOY } from './check.ts';
 
 interface Topic {
@@ -91,13 +92,18 @@ function pendingFault({ Protocol, Endpoint }: Subscription): Diagnosis {
 
 /** Follows each channel from the topic that feeds it to its reader. */
 export async function checkSubscribers(deployment: Deployment): Promise<Diagnosis> {
-  const [{ slack, address }, findings, email] = await Promise.all([
-    configuredChannels(deployment),
+  const [settings, queues, address, findings, email] = await Promise.all([
+    alertSettings(deployment),
+    alertQueues(deployment),
+    emailAddress(deployment),
     readTopic(deployment, NAMES.findingsTopic),
     readTopic(deployment, NAMES.emailTopic),
   ]);
-  const slackTopics = slack ? [findings, await readTopic(deployment, NAMES.alarmsTopic)] : [];
-  const ownQueues = [NAMES.slackQueue, NAMES.emailQueue].map((queue) => arnOf(deployment, 'sqs', queue));
+  const slack = alarmDestinations(settings).length > 0;
+  const feeding = slack ? [findings, await readTopic(deployment, NAMES.alarmsTopic)] : [findings];
+  const ownQueues = [NAMES.alertQueue, NAMES.slackQueue, NAMES.emailQueue].map((queue) =>
+    arnOf(deployment, 'sqs', queue),
+  );
   const outside = [email, findings]
     .flatMap(({ subscriptions = [] }) => subscriptions)
     .filter(({ Endpoint = '' }) => !ownQueues.includes(Endpoint));
@@ -112,8 +118,8 @@ export async function checkSubscribers(deployment: Deployment): Promise<Diagnosi
     email.subscriptions
       ? addresses.flatMap((it) => emailFault(deployment, email, it))
       : problem(`The topic ${email.name} is missing`, REDEPLOY),
-    usesEmail ? queueFault(deployment, findings, NAMES.emailQueue) : [],
-    slackTopics.flatMap((topic) => queueFault(deployment, topic, NAMES.slackQueue)),
+    usesEmail ? queueFault(deployment, findings, queues.email) : [],
+    feeding.flatMap((topic) => (queues.others ? queueFault(deployment, topic, queues.others) : [])),
     outside.filter((it) => isPending(it) && !checked.includes(it)).map(pendingFault),
   ].flat();
   if (faults.length > 0) return allOf(faults);
@@ -122,12 +128,18 @@ export async function checkSubscribers(deployment: Deployment): Promise<Diagnosi
     address === undefined && !usesEmail
       ? ' No address is subscribed, so if alerts.email is set, its subscription has lapsed. The stack could not be read to tell.'
       : '';
+  const routes = settings.routes.length;
   if (confirmed === 0 && !slack) {
+    const unheard = routes > 0 ? 'alarms, or of findings that no route takes' : 'findings or alarms';
     return problem(
-      `There is no confirmed subscriber, so nobody hears of findings or alarms.${caveat}`,
+      `There is no confirmed subscriber, so nobody hears of ${unheard}.${caveat}`,
       'Set alerts.email or alerts.slackWebhookParameter, and deploy again.',
     );
   }
-  const readers = [slack && 'Slack', confirmed > 0 && count(confirmed, 'confirmed subscriber')];
+  const readers = [
+    slack && 'Slack',
+    routes > 0 && count(routes, 'route'),
+    confirmed > 0 && count(confirmed, 'confirmed subscriber'),
+  ];
   return ok(`Alerts go to ${readers.filter(Boolean).join(' and ')}.${caveat}`);
 }

@@ -5,7 +5,7 @@ import { eventRuleName, forwardRuleName, functionName, NAMES } from '../../share
 import { EVENT_RULES, WATCHED_SERVICES } from '../../shared/pipeline/intake/calls.ts';
 import { allPages, call, callIfPresent } from '../../shared/sources/aws/call.ts';
 import type { AwsClients } from '../../shared/sources/aws/clients.ts';
-import { slackParameter } from './channels.ts';
+import { alertQueues } from './channels.ts';
 import { allOf, arnOf, type Deployment, type Diagnosis, ok, problem, REDEPLOY } from './check.ts';
 
 async function ruleFault(aws: AwsClients, region: string, Name: string, target: string): Promise<Diagnosis | []> {
@@ -82,11 +82,11 @@ async function consumerFault(aws: AwsClients, FunctionName: string, queues: stri
 
 export async function checkConsumers(deployment: Deployment): Promise<Diagnosis> {
   const { aws } = deployment;
-  const slackQueue = (await slackParameter(deployment)) ? [NAMES.slackQueue] : [];
+  const queues = await alertQueues(deployment);
   const consumers = [
     consumerFault(aws, functionName('sweep'), [NAMES.sweepQueue]),
     consumerFault(aws, functionName('reconcile'), [NAMES.groupQueue]),
-    consumerFault(aws, functionName('notify'), [NAMES.emailQueue, ...slackQueue]),
+    consumerFault(aws, functionName('notify'), [...new Set(Object.values(queues))]),
   ];
   return await verdict(consumers, 'Each function is reading its queue.');
 }

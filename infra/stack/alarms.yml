@@ -147,23 +147,12 @@ Resources:
         ${self:custom.functions.reconcile} is enabled, that Lambda is not throttling it, and its log.
       Dimensions: [{ Name: QueueName, Value: !GetAtt GroupQueue.QueueName }]
 
-  EmailBacklogAlarm:
+  AlertBacklogAlarm:
     Type: AWS::CloudWatch::Alarm
     Properties:
       <<: *backlog
-      AlarmName: ${self:custom.names.alarmPrefix}email-backlog
+      AlarmName: ${self:custom.names.alarmPrefix}alert-backlog
       AlarmDescription: >-
-        A notice has waited half an hour to be emailed. Check that the triggers of ${self:custom.functions.notify} are
+        An alert has waited half an hour to be sent. Check that the trigger of ${self:custom.functions.notify} is
         enabled, that Lambda is not throttling it, and its log. `asg-warden status` shows the findings meanwhile.
-      Dimensions: [{ Name: QueueName, Value: !GetAtt EmailQueue.QueueName }]
-
-  SlackBacklogAlarm:
-    Type: AWS::CloudWatch::Alarm
-    Condition: HasSlack
-    Properties:
-      <<: *backlog
-      AlarmName: ${self:custom.names.alarmPrefix}slack-backlog
-      AlarmDescription: >-
-        A notice has waited half an hour to reach Slack. Run `asg-warden doctor`, check that the triggers of
-        ${self:custom.functions.notify} are enabled, and read its log. `asg-warden status` shows the findings meanwhile.
-      Dimensions: [{ Name: QueueName, Value: !GetAtt SlackQueue.QueueName }]
+      Dimensions: [{ Name: QueueName, Value: !GetAtt AlertQueue.QueueName }]

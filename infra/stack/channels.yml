@@ -1,96 +1,76 @@
-# The queues between the topics and `notify`.
 Resources:
-  EmailQueue:
+  # Every destination shares this queue, since Lambda's idle polls of each are billed.
+  AlertQueue:
     Type: AWS::SQS::Queue
     Properties:
-      QueueName: ${self:custom.names.emailQueue}
-      SqsManagedSseEnabled: true
-      VisibilityTimeout: ${self:custom.digest.visibilitySeconds}
-      RedrivePolicy: &afterRetries { deadLetterTargetArn: !GetAtt DeadLetterQueue.Arn, maxReceiveCount: 6 }
+      <<: &alerts
+        SqsManagedSseEnabled: true
+        VisibilityTimeout: ${self:custom.batching.visibilitySeconds}
+        RedrivePolicy: { deadLetterTargetArn: !GetAtt DeadLetterQueue.Arn, maxReceiveCount: 6 }
+      QueueName: ${self:custom.names.alertQueue}
 
-  EmailQueuePolicy:
+  AlertQueuePolicy:
     Type: AWS::SQS::QueuePolicy
     Properties:
-      Queues: [!Ref EmailQueue]
+      Queues: [!Ref AlertQueue]
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
           - Effect: Allow
             Principal: { Service: sns.amazonaws.com }
             Action: sqs:SendMessage
-            Resource: !GetAtt EmailQueue.Arn
-            Condition: { ArnEquals: { aws:SourceArn: !Ref FindingsTopic } }
+            Resource: !GetAtt AlertQueue.Arn
+            Condition: { ArnEquals: { aws:SourceArn: [!Ref FindingsTopic, !Ref AlarmsTopic] } }
 
-  FindingsToEmailQueue:
+  FindingsToAlertQueue:
     Type: AWS::SNS::Subscription
-    DependsOn: [EmailQueuePolicy, DeadLetterQueuePolicy]
+    DependsOn: [AlertQueuePolicy, DeadLetterQueuePolicy]
     Properties:
+      <<: &toQueue
+        Protocol: sqs
+        Endpoint: !GetAtt AlertQueue.Arn
+        RawMessageDelivery: true
+        RedrivePolicy: { deadLetterTargetArn: !GetAtt DeadLetterQueue.Arn }
       TopicArn: !Ref FindingsTopic
-      Protocol: sqs
-      Endpoint: !GetAtt EmailQueue.Arn
-      RawMessageDelivery: true
-      RedrivePolicy: &undelivered { deadLetterTargetArn: !GetAtt DeadLetterQueue.Arn }
+
+  AlarmsToAlertQueue:
+    Type: AWS::SNS::Subscription
+    DependsOn: [AlertQueuePolicy, DeadLetterQueuePolicy]
+    Properties:
+      <<: *toQueue
+      TopicArn: !Ref AlarmsTopic
 
   EmailSubscription:
     Type: AWS::SNS::Subscription
     Condition: HasEmail
     Properties: { TopicArn: !Ref EmailTopic, Protocol: email, Endpoint: !Ref Email }
 
+  # Nothing feeds these two. They keep what an earlier release queued, until the sweep moves it.
+  EmailQueue:
+    Type: AWS::SQS::Queue
+    Properties:
+      <<: *alerts
+      QueueName: ${self:custom.names.emailQueue}
+
   SlackQueue:
     Type: AWS::SQS::Queue
     Condition: HasSlack
     Properties:
+      <<: *alerts
       QueueName: ${self:custom.names.slackQueue}
-      SqsManagedSseEnabled: true
-      VisibilityTimeout: ${self:custom.digest.visibilitySeconds}
-      RedrivePolicy: *afterRetries
 
-  SlackQueuePolicy:
-    Type: AWS::SQS::QueuePolicy
-    Condition: HasSlack
-    Properties:
-      Queues: [!Ref SlackQueue]
-      PolicyDocument:
-        Version: "2012-10-17"
-        Statement:
-          - Effect: Allow
-            Principal: { Service: sns.amazonaws.com }
-            Action: sqs:SendMessage
-            Resource: !GetAtt SlackQueue.Arn
-            Condition: { ArnEquals: { aws:SourceArn: [!Ref FindingsTopic, !Ref AlarmsTopic] } }
-
-  FindingsToSlackQueue:
-    Type: AWS::SNS::Subscription
-    Condition: HasSlack
-    DependsOn: [SlackQueuePolicy, DeadLetterQueuePolicy]
-    Properties:
-      TopicArn: !Ref FindingsTopic
-      Protocol: sqs
-      Endpoint: !GetAtt SlackQueue.Arn
-      RawMessageDelivery: true
-      RedrivePolicy: *undelivered
-
-  AlarmsToSlackQueue:
-    Type: AWS::SNS::Subscription
-    Condition: HasSlack
-    DependsOn: [SlackQueuePolicy, DeadLetterQueuePolicy]
-    Properties:
-      TopicArn: !Ref AlarmsTopic
-      Protocol: sqs
-      Endpoint: !GetAtt SlackQueue.Arn
-      RawMessageDelivery: true
-      RedrivePolicy: *undelivered
-
+# DependsOn cannot name a resource that may not exist; a reference under a condition can.
 extensions:
-  NotifyEventSourceMappingSQSSlackQueue:
-    Condition: HasSlack
-    DependsOn: [SlackPolicy]
-  # The first sweep heals at once. Its notices must find the subscriptions in place, or SNS drops them.
-  ReconcileEventSourceMappingSQSGroupQueue:
-    DependsOn: [FindingsToEmailQueue]
+  NotifyEventSourceMappingSQSAlertQueue:
     Metadata:
-      # DependsOn cannot name a resource that may not exist; a reference under a condition can.
       WaitsFor:
-        - !If [HasSlack, !Ref FindingsToSlackQueue, none]
+        - !If [HasSlack, !Ref SlackPolicy, none]
+        - !If [HasRouteParameters, !Ref RouteParametersPolicy, none]
+        - !If [HasRouteTopics, !Ref RouteTopicsPolicy, none]
+  # The first sweep heals at once. Its notices must find the subscription in place, or SNS drops them.
+  ReconcileEventSourceMappingSQSGroupQueue:
+    DependsOn: [FindingsToAlertQueue]
+    Metadata:
+      WaitsFor:
         - !If [Heals, !Ref HealPolicy, none]
         - !If [HealsGpuLabel, !Ref HealGpuLabelPolicy, none]

@@ -127,6 +127,10 @@ Resources:
                 Resource: [!GetAtt GroupQueue.Arn, !GetAtt SweepQueue.Arn]
               - { Effect: Allow, Action: *consume, Resource: !GetAtt SweepQueue.Arn }
               - Effect: Allow
+                Action: [sqs:ReceiveMessage, sqs:DeleteMessage]
+                Resource: [!GetAtt EmailQueue.Arn, !If [HasSlack, !GetAtt SlackQueue.Arn, !Ref AWS::NoValue]]
+              - &enqueueAlerts { Effect: Allow, Action: sqs:SendMessage, Resource: !GetAtt AlertQueue.Arn }
+              - Effect: Allow
                 Action: *log
                 Resource: !Sub arn:${AWS::Partition}:logs:${AWS::Region}:${AWS::AccountId}:log-group:/aws/lambda/${self:custom.functions.sweep}:*
 
@@ -164,7 +168,16 @@ Resources:
             Statement:
               - { Effect: Allow, Action: sns:Publish, Resource: !Ref EmailTopic }
               - *useTopicKey
-              - { Effect: Allow, Action: *consume, Resource: !GetAtt EmailQueue.Arn }
+              - { Effect: Allow, Action: *consume, Resource: !GetAtt AlertQueue.Arn }
+              - *enqueueAlerts
+              - Effect: Allow
+                Action: dynamodb:GetItem
+                Resource: !GetAtt Table.Arn
+                Condition: { ForAllValues:StringLike: { dynamodb:LeadingKeys: ["group#*"] } }
+              - Effect: Allow
+                Action: [dynamodb:Query, dynamodb:PutItem, dynamodb:DeleteItem]
+                Resource: !GetAtt Table.Arn
+                Condition: { ForAllValues:StringLike: { dynamodb:LeadingKeys: ["alerts#*"] } }
               - Effect: Allow
                 Action: *log
                 Resource: !Sub arn:${AWS::Partition}:logs:${AWS::Region}:${AWS::AccountId}:log-group:/aws/lambda/${self:custom.functions.notify}:*
@@ -181,7 +194,6 @@ Resources:
           - Effect: Allow
             Action: ssm:GetParameter
             Resource: !Sub arn:${AWS::Partition}:ssm:${AWS::Region}:${AWS::AccountId}:parameter${SlackWebhookParameter}
-          - { Effect: Allow, Action: *consume, Resource: !GetAtt SlackQueue.Arn }
 
   # Shared by the forwarding rules of every other region.
   ForwarderRole:

@@ -1,6 +1,6 @@
 import * as z from 'zod';
-import { rank, SEVERITIES, type Severity } from '../model/finding.ts';
-import { aboutFindings, hasChanges, type Notice, noticeSchema } from '../model/notice.ts';
+import { rank, SEVERITIES } from '../model/finding.ts';
+import { hasChanges, type Notice, noticeSchema } from '../model/notice.ts';
 
 /** What CloudWatch publishes when an alarm changes state. */
 const alarmSchema = z
@@ -27,7 +27,7 @@ const alarmSchema = z
     reason: it.NewStateReason,
     time: it.StateChangeTime,
   }));
-export type Alarm = z.infer<typeof alarmSchema>;
+export type Alarm = z.infer<typeof alarmSchema> & { body: string };
 
 export type Alert = Notice | Alarm;
 
@@ -35,21 +35,16 @@ const alertSchema = z.union([noticeSchema, alarmSchema]);
 
 export function parseAlert(body: string): Alert | undefined {
   try {
-    return alertSchema.parse(JSON.parse(body));
+    const alert = alertSchema.parse(JSON.parse(body));
+    return alert.kind === 'alarm' ? { ...alert, body } : alert;
   } catch {
     return undefined;
   }
 }
 
-/** The part of an alert that people are to see, if any. */
-export function worthTelling(alert: Alert, minSeverity: Severity): Alert | undefined {
-  // Every new alarm goes from INSUFFICIENT_DATA to OK, which is no news.
-  if (alert.kind === 'alarm') return alert.firing || alert.ended ? alert : undefined;
-  if (alert.kind !== 'group') return alert;
-  const findings = alert.findings.filter(
-    ({ severity, changes }) => changes.length > 0 || rank(severity) >= rank(minSeverity),
-  );
-  return findings.length > 0 ? { ...alert, ...aboutFindings(findings) } : undefined;
+/** What `parseAlert` reads back. */
+export function bodyOf(alert: Alert): string {
+  return alert.kind === 'alarm' ? alert.body : JSON.stringify(alert);
 }
 
 /** Whether it tells of something that the service will not put right by itself. */

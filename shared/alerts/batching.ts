@@ -1,15 +1,11 @@
-// One batch makes one post or email, so these settle how many a burst makes: at most 20 for one of five minutes.
-//
-// Lambda gathers up to five batches of a standard queue at once, each in a window of its own. Maximum concurrency caps
-// the invocations and keeps it from scaling up under a backlog, but AWS does not promise that it gathers fewer batches:
-// https://docs.aws.amazon.com/lambda/latest/dg/services-sqs-scaling.html
-// So each of the five may close four windows. A burst can start as a window ends, which leaves three to span 300
-// seconds, and 100 is the shortest window that does. The price is that a lone alert can wait as long.
+// On a quiet queue Lambda may wait 20 seconds whatever the window, which leaves ten to reach Slack within thirty:
+// https://docs.aws.amazon.com/lambda/latest/dg/with-sqs.html
+// It gathers several batches at once, so the window cannot keep a burst to few posts. pacing.ts does that.
 
-export const DIGEST_WINDOW_SECONDS = 100;
+export const BATCH_WINDOW_SECONDS = 5;
 
 /** More than a whole burst, so that only the window, or Lambda's 6 MB for a payload, closes a batch. */
-export const DIGEST_BATCH_SIZE = 1000;
+export const BATCH_SIZE = 1000;
 
-/** The least that Lambda allows. */
-export const DIGEST_CONCURRENCY = 2;
+/** The time between a message's six tries, which together outlast most outages. It must exceed the function's timeout. */
+export const VISIBILITY_SECONDS = 280;

@@ -5,6 +5,7 @@ export const NAMES = {
   table: 'asg-warden',
   groupQueue: 'asg-warden-groups.fifo',
   sweepQueue: 'asg-warden-sweeps.fifo',
+  alertQueue: 'asg-warden-alerts',
   slackQueue: 'asg-warden-slack',
   emailQueue: 'asg-warden-email',
   deadLetterQueue: 'asg-warden-dead-letters',

@@ -1,4 +1,6 @@
+import { DynamoDBClient } from '@aws-sdk/client-dynamodb';
 import { PublishCommand, SNSClient } from '@aws-sdk/client-sns';
+import { SQSClient } from '@aws-sdk/client-sqs';
 import { GetParameterCommand, SSMClient } from '@aws-sdk/client-ssm';
 import type { Context, SQSEvent } from 'aws-lambda';
 import { mockClient } from 'aws-sdk-client-mock';
@@ -10,6 +12,8 @@ import { type SlackServer, shownText, startSlackServer } from '../support/slack-
 const TOPIC = 'arn:aws:sns:us-east-1:111122223333:asg-warden-email';
 const sns = mockClient(SNSClient);
 const ssm = mockClient(SSMClient);
+const sqs = mockClient(SQSClient);
+mockClient(DynamoDBClient).resolves({ Items: [] });
 const HEAL = notice('web', [healed()]);
 let slack: SlackServer;
 let logged: string;
@@ -18,6 +22,7 @@ beforeEach(async () => {
   slack = await startSlackServer();
   sns.reset();
   ssm.reset();
+  sqs.reset();
   ssm
     .on(GetParameterCommand, { Name: '/hook', WithDecryption: true })
     .resolves({ Parameter: { Value: `${slack.url}\n` } });
@@ -38,19 +43,22 @@ afterEach(async () => {
 });
 
 /** The ids of the messages that a newly started function leaves on the queue. */
-async function invoke(queue: string, bodies: unknown[], SLACK_PARAMETER = '/hook') {
+async function invoke(queue: string, bodies: unknown[], SLACK_PARAMETER = '/hook', messageAttributes = {}) {
   const SETTINGS = '{"alerts":{"minSeverity":"high"}}';
   const variables = { SETTINGS, MODE: 'heal', HEAL_GPU_LABEL: 'false', EMAIL_TOPIC_ARN: TOPIC, SLACK_PARAMETER };
-  for (const [name, value] of Object.entries(variables)) vi.stubEnv(name, value);
+  for (const [name, value] of Object.entries({ ...variables, TABLE_NAME: 'table', ALERT_QUEUE_URL: 'alerts' }))
+    vi.stubEnv(name, value);
   vi.resetModules();
   const { handler } = await import('../../functions/notify.ts');
   const eventSourceARN = `arn:aws:sqs:us-east-1:111122223333:${queue}`;
-  const event = { Records: records(...bodies).map((record) => ({ ...record, eventSourceARN })) } as SQSEvent;
+  const event = {
+    Records: records(...bodies).map((record) => ({ ...record, messageAttributes, eventSourceARN })),
+  } as SQSEvent;
   const { batchItemFailures } = await handler(event, { getRemainingTimeInMillis: () => 120_000 } as Context);
   return batchItemFailures.map(({ itemIdentifier }) => itemIdentifier);
 }
 
-test("Slack's queue makes one post and no email, under the deployed settings", async () => {
+test("Slack's former queue makes one post and no email, under the deployed settings", async () => {
   expect(await invoke(NAMES.slackQueue, [HEAL, 'junk', alarm('OK', 'ALARM'), notice('db', [open()])])).toEqual(['m1']);
   const [shown, ...more] = slack.requests.map(({ payload }) => shownText(payload));
   expect(shown).toMatch(/^ALARM: asg-warden-dead-letters\nA message could not be processed\..*Healed az-rebalance/s);
@@ -58,7 +66,7 @@ test("Slack's queue makes one post and no email, under the deployed settings", a
   expect([...more, ...sns.calls()]).toEqual([]);
 });
 
-test("email's queue makes one email and no post", async () => {
+test("email's former queue makes one email and no post", async () => {
   expect(await invoke(NAMES.emailQueue, [HEAL])).toEqual([]);
   expect(sns.commandCalls(PublishCommand).map(({ args }) => args[0].input)).toMatchObject([
     { TopicArn: TOPIC, Subject: '[asg-warden] 111122223333: Healed az-rebalance: shop/web' },
@@ -84,6 +92,13 @@ test('with Slack switched off, what is left in its queue is dropped', async () =
   expect(slack.requests).toEqual([]);
 });
 
-test('an unknown queue is an error', async () => {
-  await expect(invoke('other', [HEAL])).rejects.toThrow('No channel belongs to the queue other');
+test('what Slack refuses goes back on the alert queue, and from there to Slack alone', async () => {
+  slack.answers.push({ status: 404 });
+  expect(await invoke(NAMES.alertQueue, [HEAL])).toEqual([]);
+  const [{ QueueUrl, MessageBody, MessageAttributes }, ...more] = sqs.calls().map(({ args }) => args[0].input);
+  expect([QueueUrl, more]).toEqual(['alerts', []]);
+
+  const attributes = { destination: { stringValue: MessageAttributes.destination.StringValue } };
+  expect(await invoke(NAMES.alertQueue, [MessageBody], '/hook', attributes)).toEqual([]);
+  expect([slack.requests.map(({ status }) => status), sns.calls().length]).toEqual([[404, 200], 1]);
 });

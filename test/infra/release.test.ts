@@ -168,7 +168,7 @@ describe('what AWS checks and an emulator does not', () => {
   test('a message stays hidden for longer than its function can hold it', () => {
     const { of, byId } = stack();
     const sources = of('Lambda::EventSourceMapping');
-    expect(sources).toHaveLength(4);
+    expect(sources).toHaveLength(3);
     for (const { EventSourceArn, FunctionName, MaximumBatchingWindowInSeconds = 0 } of sources) {
       const [queue, consumer] = [EventSourceArn, FunctionName].map((arn) => byId(arn.replace('.Arn', '')));
       const { deadLetterTargetArn, maxReceiveCount } = queue.RedrivePolicy;
@@ -185,7 +185,7 @@ describe('what AWS checks and an emulator does not', () => {
       .filter(({ Principal }) => Principal.Service === 'sns.amazonaws.com')
       .flatMap(({ Resource, Condition }) => [Condition.ArnEquals['aws:SourceArn']].flat().map((it) => [it, Resource]));
     const subscriptions = of('SNS::Subscription').filter(({ Protocol }) => Protocol === 'sqs');
-    expect(subscriptions).toHaveLength(3);
+    expect(subscriptions).toHaveLength(2);
     for (const { TopicArn, Endpoint, RedrivePolicy } of subscriptions) {
       expect(allowed).toContainEqual([TopicArn, Endpoint]);
       expect(allowed).toContainEqual([TopicArn, RedrivePolicy.deadLetterTargetArn]);

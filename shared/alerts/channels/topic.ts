@@ -46,12 +46,25 @@ export async function publishText(
   TopicArn: string,
   subject: string,
   Message: string,
-  MessageAttributes?: Record<string, MessageAttributeValue>,
+  { attributes, abortSignal }: { attributes?: Record<string, MessageAttributeValue>; abortSignal?: AbortSignal },
 ): Promise<void> {
-  const command = new PublishCommand({ TopicArn, Subject: subjectLine(subject), Message, MessageAttributes });
-  await call('sns:Publish', () => aws.get(SNSClient, TopicArn.split(':')[3]).send(command));
+  const command = new PublishCommand({
+    TopicArn,
+    Subject: subjectLine(subject),
+    Message,
+    MessageAttributes: attributes,
+  });
+  await call('sns:Publish', () => aws.get(SNSClient, TopicArn.split(':')[3]).send(command, { abortSignal }));
 }
 
-export function publishNotice(aws: AwsClients, topicArn: string, notice: Notice): Promise<void> {
-  return publishText(aws, topicArn, headline(notice), JSON.stringify(notice), attributesOf(notice));
+export function publishNotice(
+  aws: AwsClients,
+  topicArn: string,
+  notice: Notice,
+  abortSignal?: AbortSignal,
+): Promise<void> {
+  return publishText(aws, topicArn, headline(notice), JSON.stringify(notice), {
+    attributes: attributesOf(notice),
+    abortSignal,
+  });
 }

@@ -33,6 +33,7 @@ export const REQUIRED_FIELDS: Record<string, z.ZodType | undefined> = {
   DeleteItem: nothing,
   Query: z.object({ Items: list }),
   Publish: z.object({ MessageId: some }),
+  SendMessage: z.object({ MessageId: some }),
   PutEvents: z.object({ Entries: z.array(z.object({ EventId: some }).or(z.object({ ErrorCode: some }))).min(1) }),
   GetParameter: z.object({ Parameter: z.object({ Value: z.string() }) }),
 

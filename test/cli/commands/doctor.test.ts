@@ -6,7 +6,7 @@ import { DescribeRuleCommand, EventBridgeClient, ListTargetsByRuleCommand } from
 import { GetFunctionConfigurationCommand, LambdaClient, ListEventSourceMappingsCommand } from '@aws-sdk/client-lambda';
 import { SNSClient } from '@aws-sdk/client-sns';
 import { GetQueueAttributesCommand, SQSClient } from '@aws-sdk/client-sqs';
-import { SSMClient } from '@aws-sdk/client-ssm';
+import { GetParameterCommand, SSMClient } from '@aws-sdk/client-ssm';
 import { mockClient } from 'aws-sdk-client-mock';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { awsError, cli, driftedGroup } from '../../support/cli.ts';
@@ -226,6 +226,58 @@ describe('a deployment that keeps the address only in its stack', () => {
     arrange();
     subscribed({ email });
     expect(await subscribers()).toMatchObject({ status, detail: expect.stringMatching(detail) });
+  });
+});
+
+describe('a deployment with routes', () => {
+  const routes = [
+    { minSeverity: 'high', pagerDutyKeyParameter: '/pager', continue: true },
+    { clusters: ['*'], rules: ['multi-az'], slackWebhookParameter: '/team', topicArn: arn('sns', 'central') },
+  ];
+  const withRoutes = (slack, address, given = routes) =>
+    deployedWith(slack, address, {
+      ALERT_QUEUE_URL: 'alerts',
+      SETTINGS: JSON.stringify({ regions, alerts: { routes: given } }),
+    });
+  const holds = (Name, Value) => ssm.on(GetParameterCommand, { Name }).resolves({ Parameter: { Value } });
+
+  beforeEach(() => {
+    withRoutes('/hook', OPS);
+    reading(['groups.fifo', 'sweeps.fifo', 'alerts']);
+    subscribed({ findings: [queue('alerts')], alarms: [queue('alerts')] });
+    holds('/pager', 'SECRET'.padEnd(32, '0'));
+  });
+
+  test('passes, with a route that takes everything in place of the defaults too', async () => {
+    expect(await subscribers()).toMatchObject({
+      detail: 'Alerts go to Slack and 2 routes and 1 confirmed subscriber.',
+    });
+    withRoutes('', '', [{ slackWebhookParameter: '/team' }]);
+    subscribed({ findings: [queue('alerts')], alarms: [queue('alerts')], email: [] });
+    expect(await cli('doctor')).toMatchObject({ status: 0, stdout: expect.stringMatching(/^ok +routes/m) });
+  });
+
+  test.each([
+    ['routes', '/pager must hold a PagerDuty integration key', () => holds('/pager', 'SECRET')],
+    ['routes', '/team must hold', () => holds('/team', 'SECRET')],
+    ['queues', 'does not read asg-warden-alerts.', () => reading(QUEUES)],
+    [
+      'subscribers',
+      'findings does not deliver to the queue asg-warden-alerts.',
+      () => subscribed({ alarms: [queue('alerts')] }),
+    ],
+    [
+      'subscribers',
+      'nobody hears of alarms, or of findings that no route takes',
+      () => [withRoutes('', ''), subscribed({ findings: [queue('alerts')], email: [] })],
+    ],
+  ])('%s: "%s" is the one problem', async (check, detail, breakIt) => {
+    breakIt();
+    const { json, stdout } = await cli('doctor', '--json');
+    expect(json().checks.filter(({ status }) => status !== 'ok')).toMatchObject([
+      { check, status: 'problem', detail: expect.stringContaining(detail) },
+    ]);
+    expect(stdout).not.toContain('SECRET');
   });
 });
 

@@ -1,140 +1,191 @@
-import { describe, expect, test } from 'vitest';
-import { DIGEST_BATCH_SIZE, DIGEST_WINDOW_SECONDS } from '../../../shared/alerts/batching.ts';
-import { emailChannel } from '../../../shared/alerts/channels/channel.ts';
-import { notify } from '../../../shared/alerts/notify.ts';
-import type { Severity } from '../../../shared/model/finding.ts';
-import { alarm, healed, notice, open, pauseEnded, records } from './samples.ts';
+import { describe, expect, test, vi } from 'vitest';
+import { BATCH_WINDOW_SECONDS } from '../../../shared/alerts/batching.ts';
+import { CENTRAL, startAlerting } from '../../support/alerting.ts';
+import { alarm, healed, notice, open, pauseEnded } from './samples.ts';
 
-async function emailed(bodies: unknown[], minSeverity: Severity = 'medium') {
-  const emails: { subject: string; text: string }[] = [];
-  const channel = emailChannel(async (subject, text) => void emails.push({ subject, text }));
-  const delivery = await notify(records(...bodies), channel, { homeRegion: 'us-east-2', minSeverity });
-  return { ...delivery, emails, text: emails[0]?.text };
-}
+const SLACK = { slackWebhookParameter: '/all' };
+const ROUTED = { ...SLACK, routes: [{ slackWebhookParameter: '/prod', topicArn: CENTRAL, continue: true }] };
+const heal = (group: string) => notice(group, [healed()]);
+const ARCHIVED = { status: 410, body: 'channel_is_archived' };
+const counts = (it) => [it.posts(it.all), it.posts(it.prod), it.emails(), it.central()].map(({ length }) => length);
 
-test('a few notices go in full in one message, what is open first and each once', async () => {
-  const { emails, text } = await emailed([notice('b', [healed()]), notice('a', [open()]), notice('b', [healed()])]);
-  expect(emails.map(({ subject }) => subject)).toEqual(['111122223333: [medium] Open multi-az: shop/a (and 1 more)']);
-  expect(text?.match(/(?<=Auto Scaling group: ).*/g)).toEqual(['a', 'b']);
+test('every destination gets a notice once, and a topic gets it with its attributes', async () => {
+  const world = await startAlerting(ROUTED);
+  world.put(notice('web', [open()]));
+  await world.drain();
+  expect(counts(world)).toEqual([1, 1, 1, 1]);
+  const [{ Message, MessageAttributes }] = world.central();
+  expect(JSON.parse(Message)).toEqual(notice('web', [open()]));
+  expect(MessageAttributes).toMatchObject({ openSeverity: { StringValue: 'medium' } });
 });
 
-test('in a digest, a group with Launch suspended is named above those that were healed', async () => {
-  const blocked = open({ rule: 'blocked-scaling', severity: 'high', summary: 'Launch is suspended.' });
-  const heals = [...'abcde'].map((group) => notice(group, [healed()]));
-  const { emails, text } = await emailed([...heals, notice('db', [open(), open({ rule: 'zone-skew' }), blocked])]);
-  const title = '[high] Open blocked-scaling, multi-az, zone-skew: shop/db';
-  expect(emails[0]?.subject).toBe(`111122223333: ${title} (and 5 more)`);
-  expect(text.split('\n').slice(0, 9)).toEqual([
-    '6 alerts: 1 needs a person, 5 changes',
-    '',
-    'Account: 111122223333',
-    '',
-    'Needs a person, the most severe first',
-    `- ${title} (eu-west-1). Launch is suspended.`,
-    '',
-    'Needs nobody',
-    '- Healed az-rebalance: shop/a (eu-west-1, 1 change)',
-  ]);
+test('a test reaches them all, and leaves no incident open', async () => {
+  const routes = [{ rules: ['multi-az'], ...ROUTED.routes[0], pagerDutyKeyParameter: '/pager' }];
+  const world = await startAlerting({ ...SLACK, routes });
+  world.put({ ...pauseEnded('A test.'), kind: 'test' });
+  await world.drain();
+  expect(counts(world)).toEqual([1, 1, 1, 1]);
+  expect(world.pager.incidents).toMatchObject([{ isOpen: false, payload: { summary: '111122223333: A test.' } }]);
 });
 
-test.each([notice('a', [healed()]), pauseEnded(), alarm('OK', 'ALARM'), alarm('ALARM', 'OK')])(
-  'the subject and the text name the account (%#)',
-  async (body) => {
-    const [{ subject, text }] = (await emailed([body])).emails;
-    expect(subject).toMatch(/^111122223333: /);
-    expect(text).toContain('Account: 111122223333');
-  },
-);
-
-test('many make a digest, with an alarm first', async () => {
-  const mild = ['a', 'b'].map((group) => notice(group, [open()]));
-  const { emails, text } = await emailed([...mild, pauseEnded(), notice('c', [healed()]), alarm('OK', 'ALARM')]);
-  expect(emails[0]?.subject).toBe('111122223333: ALARM: asg-warden-dead-letters (and 4 more)');
-  expect(text?.match(/^- .*/gm)).toEqual([
-    '- ALARM: asg-warden-dead-letters. A message could not be processed.',
-    '- [medium] Open multi-az: shop/a (eu-west-1). The group spans two zones.',
-    '- [medium] Open multi-az: shop/b (eu-west-1). The group spans two zones.',
-    '- The pause of the whole account has ended.',
-    '- Healed az-rebalance: shop/c (eu-west-1, 1 change)',
-  ]);
-  expect(text).toContain('Findings: 2 open multi-az, 1 healed az-rebalance');
-  expect(text).toContain('SNS topic asg-warden-findings');
-  expect(text).toContain('    asg-warden status --region us-east-2\n');
-  expect(text).toMatch(/pause --for 1h --region us-east-2 --cluster shop$/);
-});
-
-test('a digest of changes in several clusters offers to pause them all', async () => {
-  const { text } = await emailed([...'abcd'].map((name) => notice(name, [healed()], { cluster: name })));
-  expect(text).toMatch(/pause --for 1h --region us-east-2$/);
-});
-
-describe('minSeverity', () => {
-  test('hides a milder finding, and counts it as done', async () => {
-    expect(await emailed([notice('a', [open()])], 'high')).toMatchObject({ emails: [], failures: [] });
-    expect((await emailed([notice('a', [open(), healed()])], 'high')).text).not.toContain('multi-az');
+describe('pace', () => {
+  test('a lone alert reaches Slack within 30 seconds, as does one after a quiet half minute', async () => {
+    const world = await startAlerting(SLACK);
+    for (const group of ['a', 'b', 'c']) {
+      world.put(heal(group));
+      await world.run(30);
+      expect(world.posts(world.all).at(-1)).toContain(`shop/${group}`);
+    }
   });
 
   test.each([
-    ['a change', notice('a', [healed({ severity: 'low' })])],
-    ['a change that left its finding open', notice('a', [healed({ severity: 'low', status: 'open' })])],
-    ['a service notice', pauseEnded()],
-    ['an alarm', alarm('OK', 'ALARM')],
-  ])('never hides %s', async (_, body) => {
-    expect((await emailed([body], 'high')).emails).toHaveLength(1);
+    [5, 20],
+    [2, BATCH_WINDOW_SECONDS],
+    [50, BATCH_WINDOW_SECONDS],
+  ])('500 groups in five minutes, over %i pollers that wait %i s, make at most 13 posts', async (pollers, wait) => {
+    const world = await startAlerting(SLACK, { pollers, wait });
+    const healedAt = [];
+    for (let second = 0; second < 300; second++) {
+      while (healedAt.length < ((second + 1) * 500) / 300) world.put(heal(`group-${healedAt.push(Date.now()) - 1}`));
+      await world.run(1);
+    }
+    await world.drain();
+
+    expect(world.all.requests.length).toBeLessThanOrEqual(13);
+    expect(world.emails().length).toBeLessThanOrEqual(13);
+    const told = world
+      .posts(world.all)
+      .map((text) => Number(/^(\d+) alerts/.exec(text)?.[1] ?? text.match(/^Account/gm).length));
+    expect(told.reduce((a, b) => a + b)).toBe(500);
+    const waits = world.emails().flatMap(({ Message, at }) => {
+      const named = new Set(Message.match(/(?<=shop\/group-)\d+/g));
+      return [...named].map((index) => at - healedAt[index]);
+    });
+    expect(waits).toHaveLength(500);
+    expect(Math.max(...waits)).toBeLessThanOrEqual(75_000);
+  });
+
+  test('a wake-up that finds nothing held delays no later alert', async () => {
+    const world = await startAlerting(SLACK);
+    world.put('{"version":1,"kind":"wake-up"}', 'slack');
+    await world.run(10);
+    world.put(heal('a'));
+    await world.run(30);
+    expect(world.posts(world.all)).toHaveLength(1);
+  });
+
+  test('with the table down, alerts and alarms go at once, and what was held waits for it', async () => {
+    const world = await startAlerting(SLACK);
+    for (const group of ['first', 'held']) {
+      world.put(heal(group));
+      await world.run(20);
+    }
+    const down = [vi.spyOn(world.service, 'takeTurn'), vi.spyOn(world.service.table, 'list')];
+    for (const call of down) call.mockRejectedValue(new Error('DynamoDB is down'));
+    world.put(alarm('OK', 'ALARM'));
+    await world.run(120);
+    expect(world.posts(world.all).map((text) => text.split('\n')[0])).toEqual([
+      'Healed az-rebalance: shop/first',
+      'ALARM: asg-warden-dead-letters',
+    ]);
+    for (const call of down) call.mockRestore();
+    await world.drain();
+    expect(world.posts(world.all).slice(2)).toEqual([expect.stringContaining('shop/held')]);
   });
 });
 
-test.each([
-  ['INSUFFICIENT_DATA', 'ALARM', ['111122223333: ALARM: asg-warden-dead-letters']],
-  ['ALARM', 'OK', ['111122223333: OK again: asg-warden-dead-letters']],
-  ['INSUFFICIENT_DATA', 'OK', []],
-  ['OK', 'INSUFFICIENT_DATA', []],
-])('an alarm that goes from %s to %s', async (from, to, subjects) => {
-  const { emails, failures } = await emailed([alarm(from, to)]);
-  expect(emails.map(({ subject }) => subject)).toEqual(subjects);
-  expect(failures).toEqual([]);
+describe('a failing destination', () => {
+  test('repeats no other, and gets its alert when it recovers', async () => {
+    const world = await startAlerting(ROUTED);
+    world.prod.answers.push(ARCHIVED, ARCHIVED);
+    world.deniedTopics.push(CENTRAL);
+    world.put(heal('web'));
+    await world.run(30);
+    expect(counts(world)).toEqual([1, 0, 1, 0]);
+    world.deniedTopics.length = 0;
+    await world.drain();
+    expect(counts(world)).toEqual([1, 1, 1, 1]);
+    expect(world.log).toContain('Not delivered: slack /prod: Slack answered 410 channel_is_archived');
+  });
+
+  test('delays no other while it hangs', async () => {
+    const world = await startAlerting({ ...SLACK, routes: [{ pagerDutyKeyParameter: '/pager' }, ...ROUTED.routes] });
+    world.pager.before = () =>
+      vi.waitFor(() => expect(counts(world)).toEqual([1, 1, 1, 1]), 4000).then(() => undefined);
+    world.put({ ...pauseEnded(), kind: 'test' });
+    await world.drain();
+    expect([world.pager.incidents.length, world.log]).toEqual([1, []]);
+  });
+
+  test('makes dead letters within half an hour of all that was for it, held or not', async () => {
+    const world = await startAlerting(ROUTED);
+    world.prod.answers.push(...Array(100).fill(ARCHIVED));
+    for (const group of ['a', 'b', 'c']) {
+      world.put(heal(group));
+      await world.run(7);
+    }
+    await world.run(1800);
+    const dead = world.deadLetters.map(({ address, body }) => `${address} ${JSON.parse(body).group}`);
+    expect(dead.sort()).toEqual(['slack /prod a', 'slack /prod b', 'slack /prod c']);
+    expect(
+      world
+        .posts(world.all)
+        .join()
+        .match(/(?<=shop\/)\w/g),
+    ).toEqual(['a', 'b', 'c']);
+  });
+
+  test('keeps its alert even if no retry can be queued', async () => {
+    const world = await startAlerting(ROUTED);
+    world.prod.answers.push(ARCHIVED);
+    vi.spyOn(world.service, 'enqueue').mockRejectedValueOnce(new Error('SQS is down'));
+    world.put(heal('web'));
+    await world.drain();
+    expect(world.posts(world.prod)).toHaveLength(1);
+  });
+
+  test('keeps a mild finding that a route sent to the default webhook', async () => {
+    const world = await startAlerting({ ...SLACK, routes: [{ minSeverity: 'low', ...SLACK }] });
+    world.all.answers.push(ARCHIVED);
+    world.put(notice('web', [open({ severity: 'low' })]));
+    await world.drain();
+    expect(world.posts(world.all)).toHaveLength(1);
+  });
+
+  test('hands its alerts, held or not, to the route that replaces it', async () => {
+    const world = await startAlerting({ routes: [{ slackWebhookParameter: '/typo' }] });
+    for (const group of ['a', 'b']) {
+      world.put(heal(group));
+      await world.run(20);
+    }
+    world.deploy({ routes: [{ slackWebhookParameter: '/prod' }] });
+    await world.drain();
+    expect(
+      world
+        .posts(world.prod)
+        .join()
+        .match(/(?<=shop\/)\w/g),
+    ).toEqual(['a', 'b']);
+    expect(world.log[0]).toContain('The SSM parameter /typo does not exist in us-east-2');
+  });
 });
 
 test.each(['', '{"id":', 'null', '{"schemaVersion":2}'])('the malformed message %j fails alone', async (body) => {
-  const { failures, sent } = await emailed([notice('a', [open()]), body]);
-  expect(failures.flatMap(({ messageIds }) => messageIds)).toEqual(['m1']);
-  expect(sent).toBe(1);
+  const world = await startAlerting(SLACK, { pollers: 1 });
+  world.put(body);
+  world.put(heal('web'));
+  await world.drain();
+  expect([world.deadLetters.map((it) => it.body), counts(world)]).toEqual([[body], [1, 0, 1, 0]]);
 });
 
-test('a failed send leaves on the queue all that it would have told of, duplicates too', async () => {
-  const channel = emailChannel(() => Promise.reject(new Error('throttled')));
-  const batch = records(notice('a', [open()]), notice('b', [open({ severity: 'low' })]), notice('a', [open()]));
-  expect(await notify(batch, channel, { homeRegion: 'us-east-2', minSeverity: 'medium' })).toEqual({
-    sent: 0,
-    failures: [{ messageIds: ['m0', 'm2'], reason: 'throttled' }],
-  });
-});
-
-describe('500 groups in five minutes', () => {
-  const POLLERS = 5;
-
-  /** Lambda at its worst: notices are dealt out to every poller, whose windows opened `head` seconds earlier. */
-  function batches(window: number, head: number): unknown[][] {
-    const found = new Map<string, unknown[]>();
-    for (let at = 0; at < 500; at++) {
-      const key = `${at % POLLERS} ${Math.floor((head + (at * 300) / 499) / window)}`;
-      found.set(key, [...(found.get(key) ?? []), notice(`group-${at}`, [healed()])]);
-    }
-    return [...found.values()];
-  }
-
-  const most = (window: number) =>
-    Math.max(...Array.from({ length: window }, (_, head) => batches(window, head).length));
-
-  test('fill at most 20 batches, which no shorter window would ensure', () => {
-    expect(DIGEST_BATCH_SIZE).toBeGreaterThanOrEqual(500);
-    expect(most(DIGEST_WINDOW_SECONDS)).toBeLessThanOrEqual(20);
-    expect(most(DIGEST_WINDOW_SECONDS - 1)).toBeGreaterThan(20);
-  });
-
-  test('make one message a batch, and every group is in one', async () => {
-    const results = await Promise.all(batches(DIGEST_WINDOW_SECONDS, 50).map((batch) => emailed(batch)));
-    expect(results.flatMap(({ emails }) => emails)).toHaveLength(20);
-    expect(new Set(results.flatMap(({ text }) => text?.match(/group-\d+/g))).size).toBe(500);
-  });
+test.each([
+  ['asg-warden-slack', ROUTED, [1, 0, 0, 0]],
+  ['asg-warden-email', ROUTED, [0, 0, 1, 0]],
+  ['asg-warden-slack', {}, [0, 0, 0, 0]],
+])('what an earlier release left in %s goes where it was going', async (queue, alerts, expected) => {
+  const world = await startAlerting(alerts);
+  for (const it of [heal('web'), notice('mild', [open({ severity: 'low' })])])
+    world.put({ ...it, openSeverity: undefined }, queue);
+  await world.drain();
+  expect([counts(world), world.deadLetters]).toEqual([expected, []]);
 });

@@ -1,0 +1,82 @@
+import { setTimeout as delay } from 'node:timers/promises';
+import { type Clock, MINUTE, SECOND } from '../../basics/time.ts';
+
+const ATTEMPTS = 4;
+const REQUEST_TIMEOUT = 5 * SECOND;
+/** So that a new secret is picked up even while the old one still works. */
+const SECRET_LIFETIME = 5 * MINUTE;
+
+export interface Failure {
+  /** Never holds the secret. */
+  reason: string;
+  mayPass: boolean;
+  wait?: number;
+}
+
+export function mayPass(status: number): boolean {
+  return status === 408 || status === 429 || status >= 500;
+}
+
+/** Follows no redirect, and passes on no error's text: either could give the secret away. */
+export async function postJson(
+  name: string,
+  url: string,
+  payload: object,
+  judge: (response: Response, body: string) => Failure | undefined,
+): Promise<Failure | undefined> {
+  try {
+    const response = await fetch(url, {
+      method: 'POST',
+      headers: { 'content-type': 'application/json; charset=utf-8' },
+      body: JSON.stringify(payload),
+      redirect: 'manual',
+      signal: AbortSignal.timeout(REQUEST_TIMEOUT),
+    });
+    return judge(response, await response.text().catch(() => ''));
+  } catch (error) {
+    const { name: kind, cause } = error as Error & { cause?: { code?: string } };
+    return { reason: `${name} did not answer (${cause?.code ?? kind})`, mayPass: true };
+  }
+}
+
+/** Posts to a service that knows its caller by a secret. It lives as long as the function's process. */
+export abstract class Sender {
+  protected abstract readonly name: string;
+  #cached?: { secret: string; until: number };
+  /** Kept between posts, since a wait applies to the destination and not to one message. */
+  #notBefore = 0;
+
+  constructor(
+    private readonly readSecret: () => Promise<string>,
+    protected readonly clock: Clock = Date.now,
+    private readonly sleep: (time: number) => Promise<unknown> = delay,
+  ) {}
+
+  async #secret(): Promise<string> {
+    if (!this.#cached || this.#cached.until <= this.clock()) {
+      this.#cached = { secret: await this.readSecret(), until: this.clock() + SECRET_LIFETIME };
+    }
+    return this.#cached.secret;
+  }
+
+  /** Tries again while that may help and there is time before `deadline`. After that it is the queue's turn. */
+  protected async send(deadline: number, attempt: (secret: string) => Promise<Failure | undefined>): Promise<void> {
+    let reason = `${this.name} ${this.#notBefore > this.clock() ? 'has asked for a wait' : 'is slow'}`;
+    for (let tries = 0; tries < ATTEMPTS; tries++) {
+      const wait = Math.max(0, this.#notBefore - this.clock());
+      if (this.clock() + wait + REQUEST_TIMEOUT > deadline) throw new Error(`${reason}, and no time is left to retry`);
+      if (wait > 0) await this.sleep(wait);
+      const secret = await this.#secret();
+      const failure = await attempt(secret);
+      if (!failure) return;
+      reason = failure.reason;
+      if (failure.mayPass) this.#notBefore = this.clock() + (failure.wait ?? SECOND * 2 ** tries);
+      else {
+        // A secret that was revoked may already have a successor.
+        this.#cached = undefined;
+        if ((await this.#secret()) === secret) break;
+      }
+    }
+    throw new Error(reason);
+  }
+}

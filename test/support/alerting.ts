@@ -1,0 +1,116 @@
+import { SNSClient } from '@aws-sdk/client-sns';
+import { SSMClient } from '@aws-sdk/client-ssm';
+import { mockClient } from 'aws-sdk-client-mock';
+import { expect, onTestFinished, vi } from 'vitest';
+import { BATCH_SIZE, BATCH_WINDOW_SECONDS, VISIBILITY_SECONDS } from '../../shared/alerts/batching.ts';
+import { allChannels } from '../../shared/alerts/channels/all-channels.ts';
+import { notify } from '../../shared/alerts/notify.ts';
+import { RULES } from '../../shared/rules/all-rules.ts';
+import { parseSettings } from '../../shared/settings/parse-settings.ts';
+import { AwsClients } from '../../shared/sources/aws/clients.ts';
+import { memoryTable } from '../../shared/state/memory-table.ts';
+import { ROUTING_KEY, startPagerDutyServer } from './pagerduty-server.ts';
+import { shownText, startSlackServer } from './slack-server.ts';
+
+export const CENTRAL = 'arn:aws:sns:eu-north-1:444455556666:central';
+const EMAIL = 'arn:aws:sns:us-east-2:111122223333:asg-warden-email';
+
+/**
+ * `notify` with its real channels, between a simulated queue and servers on loopback. The parameters `/all`, `/prod`
+ * and `/pager` are there to be named. Lambda is at its documented worst: it deals messages out to all of its pollers,
+ * and each waits 20 seconds even with a shorter window.
+ */
+export async function startAlerting(
+  alerts: object,
+  { table = memoryTable(), pollers = 5, wait = Math.max(BATCH_WINDOW_SECONDS, 20) } = {},
+) {
+  vi.useFakeTimers({ toFake: ['Date'], now: 0 });
+  const [all, prod] = [
+    await startSlackServer({ isRateLimited: true }),
+    await startSlackServer({ isRateLimited: true }),
+  ];
+  const pager = await startPagerDutyServer();
+  const [ssm, sns] = [mockClient(SSMClient), mockClient(SNSClient)];
+  const parameters = { '/all': all.url, '/prod': prod.url, '/pager': `${ROUTING_KEY}\n` };
+  const published = [];
+  const turns = new Map();
+  const batches = Array.from({ length: pollers }, () => ({ messages: [], closesAt: 0 }));
+  let sent = 0;
+
+  const world = {
+    all,
+    prod,
+    pager,
+    parameters,
+    queue: [],
+    deadLetters: [],
+    log: [],
+    deniedTopics: [],
+    service: undefined,
+    posts: (slack) => slack.requests.filter(({ status }) => status === 200).map(({ payload }) => shownText(payload)),
+    emails: () => published.filter(({ TopicArn }) => TopicArn === EMAIL),
+    central: () => published.filter(({ TopicArn }) => TopicArn === CENTRAL),
+
+    deploy(alerts) {
+      const settings = parseSettings(RULES, { alerts: { pagerDutyUrl: pager.url, ...alerts } }).alerts;
+      world.service = {
+        settings,
+        table,
+        channels: allChannels({ aws: new AwsClients('us-east-2'), table, settings, emailTopic: EMAIL }),
+        takeTurn: async (to, now, endsAt) => now >= (turns.get(to) ?? 0) && Boolean(turns.set(to, endsAt)),
+        enqueue: async (address, body, delay) => world.put(body, address, delay),
+        clock: () => Date.now(),
+        onFailure: (what, { destination, reason }) => world.log.push(`${what}: ${destination}: ${reason}`),
+      };
+    },
+
+    put(body, address?: string, delay = 0) {
+      const text = typeof body === 'string' ? body : JSON.stringify(body);
+      const visibleAt = Date.now() + Math.min(delay, 900) * 1000;
+      world.queue.push({ messageId: `m${sent++}`, body: text, address, visibleAt, receives: 0 });
+    },
+
+    async run(seconds: number) {
+      for (let second = 0; second < seconds; second++) {
+        for (const message of world.queue.filter(({ visibleAt }) => visibleAt <= Date.now())) receive(message);
+        vi.setSystemTime(Date.now() + 1000);
+        const closed = batches.filter((it) => it.messages.length >= BATCH_SIZE || it.closesAt <= Date.now());
+        await Promise.all(closed.map(({ messages }) => messages.length > 0 && invoke(messages.splice(0))));
+      }
+    },
+
+    /** Until the queue is empty. */
+    async drain() {
+      while (world.queue.length > 0) await world.run(1);
+    },
+  };
+
+  function receive(message) {
+    if (message.receives++ === 6) world.deadLetters.push(...world.queue.splice(world.queue.indexOf(message), 1));
+    else {
+      const batch = batches[Number(message.messageId.slice(1)) % pollers];
+      if (batch.messages.length === 0) batch.closesAt = Date.now() + wait * 1000;
+      batch.messages.push(Object.assign(message, { visibleAt: Date.now() + VISIBILITY_SECONDS * 1000 }));
+    }
+  }
+
+  async function invoke(messages) {
+    const left = await notify(world.service, messages);
+    world.queue = world.queue.filter((it) => !messages.includes(it) || left.includes(it.messageId));
+  }
+
+  ssm.callsFake(({ Name }) => ({ Parameter: { Value: parameters[Name] } }));
+  sns.callsFake((input) => {
+    if (world.deniedTopics.includes(input.TopicArn))
+      throw Object.assign(new Error('no'), { name: 'AuthorizationError' });
+    published.push({ ...input, at: Date.now() });
+  });
+  onTestFinished(async () => {
+    vi.useRealTimers();
+    for (const mock of [ssm, sns]) mock.restore();
+    await Promise.all([all, prod, pager].map((server) => server.close()));
+    expect(JSON.stringify([world.log, world.deadLetters, published])).not.toMatch(/secrettoken|secretkey/);
+  });
+  world.deploy(alerts);
+  return world;
+}
