@@ -11,6 +11,7 @@ import { doctorStories } from './stories/doctor.ts';
 import { eventStories } from './stories/events.ts';
 import { launchStories } from './stories/launches.ts';
 import { permissionStories } from './stories/permissions.ts';
+import { routeStories, startRoutes } from './stories/routes.ts';
 import { sweepStories } from './stories/sweep.ts';
 
 // One deployment serves every story. Each has groups of its own, and leaves none that still needs a pass.
@@ -24,14 +25,16 @@ beforeAll(async () => {
   const slack = await startSlackServer();
   cloud.cleanUps.push(slack.close);
   await cloud.aws(SSM).putParameter({ Name: '/asg-warden/slack', Type: 'SecureString', Value: slack.url });
+  const routes = await startRoutes(cloud);
   await cloud.configure({
     overrides: [{ clusters: ['ml'], rules: { 'gpu-label': 'heal' } }],
-    alerts: { email: 'ops@example.com', slackWebhookParameter: '/asg-warden/slack' },
+    alerts: { email: 'ops@example.com', slackWebhookParameter: '/asg-warden/slack', ...routes.alerts },
     iam: { rolePath: '/platform/' },
   });
   await cloud.npmRun('deploy');
   Object.assign(world, {
     slack,
+    routes,
     service: await runService(cloud),
     emails: await listenToTopic(cloud, 'asg-warden-email'),
     busEvents: await listenToBus(cloud),
@@ -46,6 +49,7 @@ describe('an event', () => eventStories(world));
 describe('the sweep', () => sweepStories(world));
 describe('launches', () => launchStories(world));
 describe('alerts', () => alertStories(world));
+describe('routes', () => routeStories(world));
 describe('a command', () => commandStories(world));
 describe('doctor', () => doctorStories(world));
 // Last, since it takes the stories above as all that the functions need to do.

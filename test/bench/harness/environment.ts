@@ -8,6 +8,7 @@ export const FUNCTION_ENVIRONMENT = {
   TABLE_NAME: 'asg-warden',
   GROUP_QUEUE_URL: 'groups',
   SWEEP_QUEUE_URL: 'sweeps',
+  ALERT_QUEUE_URL: 'alerts',
   RECONCILE_ROLE_ARN: `arn:aws:iam::${ACCOUNT}:role/asg-warden-reconcile`,
   FINDINGS_TOPIC_ARN: `arn:aws:sns:us-east-1:${ACCOUNT}:asg-warden-findings`,
   EMAIL_TOPIC_ARN: `arn:aws:sns:us-east-1:${ACCOUNT}:asg-warden-email`,

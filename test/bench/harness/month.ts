@@ -18,6 +18,7 @@ const WORK_SECONDS = 2;
 /** Lambda's START, END and REPORT lines. */
 const PLATFORM_LOG_BYTES = 500;
 
+process.env.FORMER_QUEUES = NAMES.emailQueue;
 const cloud = new Cloud(inOneRegion(GROUPS));
 
 async function event(call: string, parameters: object, fields?: object) {
@@ -39,7 +40,7 @@ async function heal(index: number) {
   assert(notice, `${name} must be healed and announced`);
   const userIdentity = { sessionContext: { sessionIssuer: { arn: process.env.RECONCILE_ROLE_ARN } } };
   for (const call of ['CreateOrUpdateTags', 'SuspendProcesses']) await event(call, {}, { userIdentity });
-  await finished(invoke('notify', message(notice.input.Message, NAMES.emailQueue)));
+  await finished(invoke('notify', message(notice.input.Message, NAMES.alertQueue)));
 }
 
 /** Runs something for a sample of groups, and scales what it used to so many times a month. */
@@ -55,6 +56,7 @@ async function used(work: (index: number) => Promise<unknown>, sample: number[],
     readUnits: total(/GetItem|Query/, (call) => Math.max(1, Math.ceil(read(call) / 4096))),
     writeUnits: total(/PutItem/, ({ input }) => Math.ceil(itemBytes(input.Item) / 1024)),
     messages: total(/SendMessageBatch/, ({ input }) => input.Entries.length),
+    receives: total(/ReceiveMessage/),
     publishes: total(/Publish/),
     busEvents: total(/PutEvents/),
     logBytes: Buffer.byteLength(lines.join('')) + ran.length * PLATFORM_LOG_BYTES,

@@ -87,6 +87,7 @@ export function regionReplies(region: string, size: number) {
       const { pk, sk } = Items.at(-1) ?? {};
       return { Items, LastEvaluatedKey: Items.length < rest.length ? { pk, sk } : undefined };
     },
+    ReceiveMessage: () => ({}),
     Publish: () => ({ MessageId: 'message' }),
     PutEvents: () => ({ FailedEntryCount: 0, Entries: [{ EventId: 'event' }] }),
   };

@@ -7,8 +7,8 @@ import { sum } from '../../../shared/basics/list.ts';
 import { HOURS, monthOfUse } from '../harness/month.ts';
 import { atMost, note } from '../harness/report.ts';
 
-/** Lambda keeps five 20-second long polls open on a queue, and no fewer when concurrency is capped. */
-const POLLS_A_MONTH = (5 * HOURS * 3600) / 20;
+/** Lambda keeps five 20-second long polls open on a queue. With no cap on concurrency, it drops to two when idle. */
+const pollsAMonth = ({ ScalingConfig }) => ((ScalingConfig?.MaximumConcurrency ? 5 : 2) * HOURS * 3600) / 20;
 const KNOWN_TYPES =
   /^AWS::(?:IAM|Lambda|SQS|SNS)::|::(?:Events::Rule|Logs::LogGroup|DynamoDB::Table|KMS::Key|CloudWatch::Alarm)$/;
 
@@ -36,8 +36,9 @@ const all = (type: string) => created.filter(({ Type }) => Type === `AWS::${type
 
 const megabytes = Object.fromEntries(all('Lambda::Function').map((it) => [it.Handler.split('.')[0], it.MemorySize]));
 const use = await monthOfUse(Number(Parameters.SweepMinutes.Default), megabytes);
-const polled = all('Lambda::EventSourceMapping').map((it) => Resources[it.EventSourceArn['Fn::GetAtt'][0]].Properties);
-const fifoQueues = polled.filter(({ FifoQueue }) => FifoQueue).length;
+const isFifo = ({ EventSourceArn }) => Boolean(Resources[EventSourceArn['Fn::GetAtt'][0]].Properties.FifoQueue);
+const polls = (fifo: boolean) =>
+  sum(all('Lambda::EventSourceMapping').map((it) => (isFifo(it) === fifo ? pollsAMonth(it) : 0)));
 const alarmMetrics = all('CloudWatch::Alarm').map((it) => it.Metrics?.filter((one) => one.MetricStat).length ?? 1);
 const zips = readdirSync(folder).filter((name) => name.endsWith('.zip'));
 const emails = use.publishes - use.busEvents;
@@ -50,8 +51,8 @@ const items = [
   ['Alarm metrics', sum(alarmMetrics), 0.1],
   ['Custom metrics', use.metricMonths, 0.3],
   ['Logs, GB taken in and kept', use.logBytes / 2 ** 30, 0.5 + 0.03],
-  ['SQS FIFO requests', fifoQueues * POLLS_A_MONTH + use.messages * 3, 0.5 / 1e6],
-  ['SQS standard requests', (polled.length - fifoQueues) * POLLS_A_MONTH + use.busEvents * 3, 0.4 / 1e6],
+  ['SQS FIFO requests', polls(true) + use.messages * 3, 0.5 / 1e6],
+  ['SQS standard requests', polls(false) + use.receives + use.busEvents * 3, 0.4 / 1e6],
   ['Lambda GB-seconds', use.gbSeconds, 0.0000133334],
   ['Lambda requests', use.invocations, 0.2 / 1e6],
   ['DynamoDB read units', use.readUnits, 0.125 / 1e6],

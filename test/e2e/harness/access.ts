@@ -40,14 +40,17 @@ export function accessesFor({ service, region, operation, path, input }: Call, t
     }
     case 'sqs':
       return [{ action: action.replace(/Batch$/, ''), resource: own(input.QueueUrl?.split('/').at(-1)) }];
-    case 'sns':
-      // SNS uses an encrypted topic's key in the publisher's name.
+    case 'sns': {
+      // SNS uses an encrypted topic's key in the publisher's name. Another account's topic has a key of its own.
+      const resource = input.TopicArn.includes(ACCOUNT) ? topicKey : input.TopicArn.replace(':sns:', ':kms:');
+      const context = { 'kms:EncryptionContext:aws:sns:topicArn': [input.TopicArn] };
       return [
         { action, resource: input.TopicArn },
         // AWS documents the wildcard, and not which of its actions SNS calls.
-        { action: 'kms:GenerateDataKey*', resource: topicKey },
-        { action: 'kms:Decrypt', resource: topicKey },
+        { action: 'kms:GenerateDataKey*', resource, context },
+        { action: 'kms:Decrypt', resource, context },
       ];
+    }
     case 'events':
       if (!input.Entries) break;
       return input.Entries.map(({ EventBusName = 'default', Source }) => ({

@@ -9,7 +9,11 @@ export async function take(cloud: Cloud, queueArn: string, most = Number.POSITIV
   const QueueUrl = `${cloud.moto.url}/${queueArn.split(':').slice(-2).join('/')}`;
   const taken = [];
   while (taken.length < most) {
-    const { Messages: [message] = [] } = await sqs.receiveMessage({ QueueUrl, MessageSystemAttributeNames: ['All'] });
+    const { Messages: [message] = [] } = await sqs.receiveMessage({
+      QueueUrl,
+      MessageSystemAttributeNames: ['All'],
+      MessageAttributeNames: ['All'],
+    });
     if (!message) break;
     await sqs.deleteMessage({ QueueUrl, ReceiptHandle: message.ReceiptHandle });
     taken.push(message);

@@ -1,3 +1,4 @@
+import { DynamoDB } from '@aws-sdk/client-dynamodb';
 import { EventBridge } from '@aws-sdk/client-eventbridge';
 import { Lambda } from '@aws-sdk/client-lambda';
 import { type Cloud, HOME } from './cloud.ts';
@@ -47,6 +48,9 @@ export async function runService(cloud: Cloud) {
         messageId: message.MessageId,
         body: message.Body,
         attributes: message.Attributes,
+        messageAttributes: Object.fromEntries(
+          Object.entries(message.MessageAttributes ?? {}).map(([name, it]) => [name, { stringValue: it.StringValue }]),
+        ),
         eventSourceARN: mapping.EventSourceArn,
       }));
       if (Records.length === 0) continue;
@@ -58,8 +62,17 @@ export async function runService(cloud: Cloud) {
     return false;
   }
 
+  /** Stands in for half a minute without an alert. */
+  async function endTurns() {
+    const [table, TableName] = [cloud.aws(DynamoDB), 'asg-warden'];
+    const turns = { KeyConditionExpression: 'pk = :pk', ExpressionAttributeValues: { ':pk': { S: 'alerts#turn' } } };
+    for (const { pk, sk } of (await table.query({ TableName, ...turns })).Items)
+      await table.deleteItem({ TableName, Key: { pk, sk } });
+  }
+
   /** Works until every queue is empty, and gives the notices that were published meanwhile. */
-  async function settle() {
+  async function settle({ isPaced = false } = {}) {
+    if (!isPaced) await endTurns();
     while (await deliverBatch());
     return (await published()).map(({ Message }) => JSON.parse(Message));
   }

@@ -68,8 +68,8 @@ export function doctorStories(world) {
     });
   });
 
-  it('--test-alert reaches Slack and email, and trips an alarm that reaches them too', async () => {
-    const { service, slack, emails } = world;
+  it('--test-alert reaches every destination, and trips an alarm that reaches Slack and email', async () => {
+    const { service, slack, emails, routes } = world;
     await Promise.all([emails(), slack.requests.splice(0)]);
 
     expect(await cloud.cli('doctor', '--test-alert')).toMatchObject({ status: 0 });
@@ -82,6 +82,9 @@ export function doctorStories(world) {
     for (const TopicArn of AlarmActions) await aws(SNS).publish({ TopicArn, Message });
     await service.settle();
 
+    for (const heard of [routes.team.requests, routes.pager.incidents, await routes.central()])
+      expect(JSON.stringify(heard)).toContain('This is a test');
+    expect(routes.pager.open()).toEqual([]);
     for (const heard of [slack.requests, await emails()]) {
       expect(JSON.stringify(heard)).toContain('This is a test');
       expect(JSON.stringify(heard)).toContain('asg-warden-dead-letters');

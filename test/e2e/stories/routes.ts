@@ -1,0 +1,122 @@
+import { SNS } from '@aws-sdk/client-sns';
+import { SQS } from '@aws-sdk/client-sqs';
+import { SSM } from '@aws-sdk/client-ssm';
+import { STS } from '@aws-sdk/client-sts';
+import { expect, it, vi } from 'vitest';
+import { healed, notice } from '../../shared/alerts/samples.ts';
+import { ROUTING_KEY, startPagerDutyServer } from '../../support/pagerduty-server.ts';
+import { startSlackServer } from '../../support/slack-server.ts';
+import { AWAY, arn } from '../harness/cloud.ts';
+import { groupCall } from '../harness/cloudtrail.ts';
+import { clientOptions } from '../harness/moto.ts';
+import { take } from '../harness/queues.ts';
+import { verdicts } from '../harness/service.ts';
+
+const CENTRAL_ACCOUNT = '444455556666';
+
+/** A topic in another account and region, and a function that gives the notices that it has got since the last call. */
+async function centralTopic(cloud) {
+  const RoleArn = `arn:aws:iam::${CENTRAL_ACCOUNT}:role/admin`;
+  const { Credentials } = await cloud.aws(STS).assumeRole({ RoleArn, RoleSessionName: 'central' });
+  const options = { ...clientOptions(cloud.moto.url, AWAY, Credentials.AccessKeyId), useQueueUrlAsEndpoint: false };
+  const { TopicArn } = await new SNS(options).createTopic({ Name: 'central' });
+  const Endpoint = `arn:aws:sqs:${AWAY}:${CENTRAL_ACCOUNT}:central`;
+  await new SQS(options).createQueue({ QueueName: 'central' });
+  await new SNS(options).subscribe({ TopicArn, Protocol: 'sqs', Endpoint });
+  const central = { moto: cloud.moto, aws: (Service) => new Service(options) };
+  return {
+    TopicArn,
+    heard: async () => (await take(central, Endpoint)).map(({ Body }) => JSON.parse(JSON.parse(Body).Message)),
+  };
+}
+
+/** The destinations, and the settings that send the cluster `paged` to them. */
+export async function startRoutes(cloud) {
+  const [team, pager, central] = [await startSlackServer(), await startPagerDutyServer(), await centralTopic(cloud)];
+  cloud.cleanUps.push(team.close, pager.close);
+  for (const [Name, Value] of Object.entries({ '/asg-warden/team': team.url, '/asg-warden/pager': ROUTING_KEY }))
+    await cloud.aws(SSM).putParameter({ Name, Type: 'SecureString', Value });
+  const routes = [
+    { clusters: ['paged'], minSeverity: 'high', pagerDutyKeyParameter: '/asg-warden/pager', continue: true },
+    { clusters: ['paged'], slackWebhookParameter: '/asg-warden/team', topicArn: central.TopicArn },
+  ];
+  return { team, pager, central: central.heard, alerts: { routes, pagerDutyUrl: pager.url } };
+}
+
+export function routeStories(world) {
+  const { away, proxy, aws } = world.cloud;
+  const suspend = (name) => away.scaling.suspendProcesses({ AutoScalingGroupName: name, ScalingProcesses: ['Launch'] });
+  const forget = ({ slack, emails, routes }) =>
+    Promise.all([emails(), routes.central(), ...[slack.requests, routes.team.requests].map((it) => it.splice(0))]);
+
+  it('page for an open finding and not for a heal, tell the team and a central account, and resolve', async () => {
+    const { service, slack, emails, routes } = world;
+    await forget(world);
+    await away.group('ledger', { cluster: 'paged' });
+    await service.emit(groupCall(AWAY, 'CreateAutoScalingGroup', 'ledger'));
+    expect(routes.pager.events).toEqual([]);
+
+    await suspend('ledger');
+    const { notices } = await service.emit(groupCall(AWAY, 'SuspendProcesses', 'ledger'));
+    expect(routes.pager.open()).toMatchObject([{ dedup_key: notices[0].findings[0].key }]);
+
+    await away.scaling.resumeProcesses({ AutoScalingGroupName: 'ledger', ScalingProcesses: ['Launch'] });
+    await service.emit(groupCall(AWAY, 'ResumeProcesses', 'ledger'));
+    expect(routes.pager.incidents).toMatchObject([{ isOpen: false }]);
+
+    expect(routes.team.requests.map(({ payload }) => payload.text.replace(/^\d{12}: /, ''))).toEqual([
+      'Healed az-rebalance: paged/ledger',
+      '[high] Open blocked-scaling: paged/ledger',
+      'Resolved blocked-scaling: paged/ledger',
+    ]);
+    expect((await routes.central()).map(({ openSeverity }) => openSeverity)).toEqual([null, 'high', null]);
+    expect([...slack.requests, ...(await emails())]).toEqual([]);
+    expect(service.logs() + JSON.stringify(proxy.calls)).not.toMatch(/secretkey|secrettoken/);
+  });
+
+  it('hold a second alert for the next turn, and retry a refused one alone', async () => {
+    const { service, slack, emails } = world;
+    await forget(world);
+    slack.answers.push({ status: 404, body: 'no_service' });
+    const publish = (group) =>
+      aws(SNS).publish({
+        TopicArn: arn('sns', 'asg-warden-findings'),
+        Message: JSON.stringify(notice(group, [healed()])),
+      });
+    await publish('refused');
+    await service.settle();
+    await publish('held');
+    await service.settle({ isPaced: true });
+    expect([slack.requests.length, (await emails()).length]).toEqual([1, 1]);
+
+    const posted = () => JSON.stringify(slack.requests.filter(({ status }) => status === 200));
+    const later = [];
+    const arrive = async () => {
+      await service.settle({ isPaced: true });
+      later.push(...(await emails()));
+      expect(later).toMatchObject([{ Subject: expect.stringContaining('shop/held') }]);
+      expect(
+        posted()
+          .match(/(?<=Auto Scaling group: )\w+/g)
+          ?.sort(),
+      ).toEqual(['held', 'refused']);
+    };
+    await vi.waitFor(arrive, { timeout: 90_000, interval: 5000 });
+  });
+
+  it('deliver what an earlier release left in its queues, each to its own channel', async () => {
+    const { service, slack, emails } = world;
+    await service.sweep();
+    await forget(world);
+    for (const channel of ['slack', 'email']) {
+      const { QueueUrl } = await aws(SQS).getQueueUrl({ QueueName: `asg-warden-${channel}` });
+      const { openSeverity, ...released } = notice(`for-${channel}`, [healed()]);
+      await aws(SQS).sendMessage({ QueueUrl, MessageBody: JSON.stringify(released) });
+    }
+
+    expect(verdicts(...(await service.sweep()))).toEqual([]);
+
+    expect(slack.requests).toMatchObject([{ payload: { text: expect.stringMatching(/shop\/for-slack$/) } }]);
+    expect(await emails()).toMatchObject([{ Subject: expect.stringMatching(/shop\/for-email$/) }]);
+  });
+}
