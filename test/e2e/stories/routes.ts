@@ -52,7 +52,7 @@ export function routeStories(world) {
   it('page for an open finding and not for a heal, tell the team and a central account, and resolve', async () => {
     const { service, slack, emails, routes } = world;
     await forget(world);
-    await away.group('ledger', { cluster: 'paged' });
+    await away.group('ledger', { cluster: 'paged', tags: { 'asg-warden/skip': 'multi-az' } });
     await service.emit(groupCall(AWAY, 'CreateAutoScalingGroup', 'ledger'));
     expect(routes.pager.events).toEqual([]);
 

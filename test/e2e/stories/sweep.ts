@@ -26,7 +26,9 @@ export function sweepStories(world) {
 
     expect(await world.service.sweep()).toEqual([]);
 
-    const writes = proxy.calls.slice(from).filter(({ operation }) => !/^(?:Describe|Query|GET)/.test(operation));
+    const writes = proxy.calls
+      .slice(from)
+      .filter(({ operation }) => !/^(?:Describe|ReceiveMessage|Query|GET)/.test(operation));
     expect(writes.map(({ operation, input }) => `${operation} ${input.Item?.pk.S}`)).toEqual(
       Array(2).fill('PutItem region'),
     );
