@@ -14,7 +14,9 @@ export function commandStories(world) {
     const scan = await cli('scan', '--cluster', 'by-hand', '--json');
     expect(scan.status).toBe(1);
     expect(verdicts(JSON.parse(scan.stdout))).toEqual([`${group}: open az-rebalance`, `${group}: open template-tags`]);
-    expect(proxy.calls.slice(from).filter(({ operation }) => !/^(?:Describe|GET)/.test(operation))).toEqual([]);
+    expect(
+      proxy.calls.slice(from).filter(({ operation }) => !/^(?:Describe|GET|GetCallerIdentity)/.test(operation)),
+    ).toEqual([]);
 
     // With no terminal to ask on and no --yes, it must not go ahead.
     await cli('fix', '--cluster', 'by-hand');
