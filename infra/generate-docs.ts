@@ -1,41 +1,39 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import * as z from 'zod';
 import { RULES } from '../shared/rules/all-rules.ts';
-import { defaultOf, describeRule } from '../shared/rules/describe-rule.ts';
+import { defaultOf } from '../shared/rules/describe-rule.ts';
+import type { Rule } from '../shared/rules/rule.ts';
 import { settingsSchemaFor } from '../shared/settings/schema.ts';
 import { FINDING_LIFE } from '../shared/state/finding-life.ts';
 import type { Machine } from '../shared/state/machine.ts';
 import { REPAIR_LIFE } from '../shared/state/repair-life.ts';
 
 function rulesPage(): string {
-  const rows = RULES.map(
-    (rule) =>
-      `| [${rule.name}](#${rule.name}) | ${rule.severity} | ${defaultOf(rule)} | ${rule.mattersWithoutAutoscaler ? 'runs' : 'off'} |`,
-  );
-  const sections = RULES.flatMap((rule) => [
-    `## ${rule.name}`,
-    describeRule(rule)
-      .map(([title, text]) => `- **${title}:** ${text.replace(/[<*_]/g, '\\$&')}`)
+  const item = ({ name, severity, mattersWithoutAutoscaler, opensWhen }: Rule): string =>
+    `- **${name}**${mattersWithoutAutoscaler ? '†' : ''} (${severity}): ${opensWhen.replace(/[<*_]/g, '\\$&')}`;
+  const sections = Object.entries({
+    heals: 'Healed',
+    'can heal': 'Healed if you ask',
+    reports: 'Only reported',
+  }).flatMap(([kind, title]) => [
+    `## ${title}`,
+    RULES.filter((rule) => defaultOf(rule) === kind)
+      .map(item)
       .join('\n'),
   ]);
   return [
-    '<!-- Written by `npm run docs` from the rules in shared/rules/checks. -->\n# Rules',
-    'A rule that *can heal* reports until the [settings](settings.md) set it to `heal`. With too little data a rule is `unknown`, which is neither a pass nor an error.',
-    ['| Rule | Severity | Default | With `autoscaler: none` |', '|---|---|---|---|', ...rows].join('\n'),
+    '<!-- Written by `npm run docs`. -->\n# Rules',
+    'When each opens. `asg-warden explain RULE` says why it matters, the fix, and what healing does. The [settings](settings.md) turn each on or off, and only those marked † run under `autoscaler: none`. With too little data a rule is `unknown`, never a pass.',
     ...sections,
   ].join('\n\n');
 }
 
-/** A state machine as a list of its states, a list of its events, and its table. */
-function lifeTables({ states, events, transitions }: Machine<string, string, string>): string {
-  const table = (head: string[], rows: string[][]): string =>
-    [head, head.map(() => '---'), ...rows].map((cells) => `| ${cells.join(' | ')} |`).join('\n');
+/** What each state and event means stays beside the table in the code. */
+function transitionTable({ transitions }: Machine<string, string, string>): string {
   const rows = transitions.map(({ from, on, to, does = '' }) => [from.join(', '), on.join(', '), to, does]);
-  return [
-    table(['State', 'Means'], Object.entries(states)),
-    table(['Event', 'Means'], Object.entries(events)),
-    table(['From', 'On', 'To', 'Does'], rows),
-  ].join('\n\n');
+  return [['From', 'On', 'To', 'Does'], Array(4).fill('---'), ...rows]
+    .map((cells) => `| ${cells.join(' | ')} |`)
+    .join('\n');
 }
 
 async function architecturePage(): Promise<string> {
@@ -44,7 +42,7 @@ async function architecturePage(): Promise<string> {
     const [start, end] = [`<!-- Written by \`npm run docs\` from ${name}. -->`, '<!-- End. -->'];
     const at = page.indexOf(start);
     if (at < 0) throw new Error(`docs/architecture.md has lost the line ${start}`);
-    page = `${page.slice(0, at)}${start}\n${lifeTables(life)}\n${page.slice(page.indexOf(end, at))}`;
+    page = `${page.slice(0, at)}${start}\n${transitionTable(life)}\n${page.slice(page.indexOf(end, at))}`;
   }
   return page;
 }

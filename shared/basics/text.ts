@@ -1,4 +1,4 @@
-import { createHash } from 'node:crypto';
+import { hash } from 'node:crypto';
 import { closest, distance } from 'fastest-levenshtein';
 
 export function count(amount: number, noun: string): string {
@@ -60,7 +60,7 @@ export function shellCommand(...words: string[]): string {
 }
 
 export function hashOf(...parts: (string | number)[]): string {
-  return createHash('sha256').update(JSON.stringify(parts)).digest('base64url');
+  return hash('sha256', JSON.stringify(parts), 'base64url');
 }
 
 export function messageOf(error: unknown): string {

@@ -5,7 +5,7 @@ export interface Transition<State, Event, Effect> {
   does?: Effect;
 }
 
-/** The meanings and the transitions are printed in docs/architecture.md. */
+/** The transitions are printed in docs/architecture.md. */
 export interface Machine<State extends string, Event extends string, Effect extends string> {
   states: Record<State, string>;
   events: Record<Event, string>;

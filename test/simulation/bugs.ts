@@ -3,7 +3,6 @@ import type { PromiseName } from './oracle/oracle.ts';
 
 export interface Bug extends Patch {
   promise: PromiseName;
-  /** As docs/promises.md lists it. */
   name: string;
 }
 

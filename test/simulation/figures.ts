@@ -1,4 +1,4 @@
-// The figures that docs/promises.md states. They are typed here again so that a change to the product's is caught.
+// The figures that docs/promises.md and README.md here state. They are typed here again so that a change to the product's is caught.
 
 export const SECOND = 1000;
 export const MINUTE = 60 * SECOND;

@@ -1,4 +1,3 @@
-import { readFile } from 'node:fs/promises';
 import { describe, expect, it } from 'vitest';
 import { describeFailure, runSeeds, unreached } from './batch.ts';
 import { BUGS } from './bugs.ts';
@@ -56,9 +55,8 @@ describe('the deliberate bugs', () => {
     expect([...new Set(BUGS.map(({ promise }) => promise))]).toEqual(PROMISES);
   });
 
-  it.each(BUGS)('"$name" still applies, and is in the docs', async (bug) => {
+  it.each(BUGS)('"$name" still applies', async (bug) => {
     await expect(patched(bug)).resolves.toContain(bug.replace);
-    expect(await readFile(new URL('../../docs/promises.md', import.meta.url), 'utf8')).toContain(`| ${bug.name} |`);
   });
 
   it('refuse a patch that no longer applies', async () => {

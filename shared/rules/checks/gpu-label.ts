@@ -46,7 +46,7 @@ export const gpuLabel: Rule = {
   name: 'gpu-label',
   title: 'GPU nodes may be bought twice',
   severity: 'high',
-  opensWhen: `NVIDIA nodes are not seen to get the label ${GPU_LABEL}, from EKS or from user data. A tag counts only on kops.`,
+  opensWhen: `Neither EKS nor user data gives NVIDIA nodes the label ${GPU_LABEL}. A tag counts only on kops.`,
   why: 'A GPU node is Ready before its GPU is. Without the label, the autoscaler buys another node for the same pod.',
   fix: 'Put the label on the nodes, unless they never advertise nvidia.com/gpu (mixed MIG, DRA).',
   healing: {
@@ -75,7 +75,7 @@ export const gpuLabel: Rule = {
       `The AMI type ${nodegroup?.amiType} has no NVIDIA driver, and labelled nodes that advertise no GPU look unready to the autoscaler.`;
     return {
       subjects: [GPU_LABEL],
-      summary: `NVIDIA nodes${types.length > 0 ? ` (${listed(types)})` : ''} are not seen to get ${GPU_LABEL}.${hasTag ? ' The template tag does not label a real node.' : ''}`,
+      summary: `Neither EKS nor user data gives its NVIDIA nodes${types.length > 0 ? ` (${listed(types)})` : ''} the label ${GPU_LABEL}.${hasTag ? ' The template tag does not label a real node.' : ''}`,
       changes: value && nodegroup?.status === 'ACTIVE' && !driverless ? [label] : [],
       notes: driverless ? [driverless] : [],
       remedy: remedy(

@@ -12,12 +12,12 @@ import { remedy, type Step } from './syntax.ts';
 
 export { lastingSteps };
 
-/** The autoscaler prefers a node that it remembers to the tags. Options are the exception: it rereads those. */
+/** The autoscaler keeps a copy of a group's last node, and then ignores the tags. Options are the exception: it rereads those. */
 export function restartNote(changes: readonly Change[]): string | false {
   const simulated = (key = ''): boolean => key.startsWith(TEMPLATE_PREFIX) && !key.includes('/autoscaling-options/');
   return (
     changes.some((change) => simulated(tagKeyOf(change))) &&
-    'Cluster Autoscaler sees changed tags within a minute. But if the group has had a node since the autoscaler started, it goes by that node: restart it once the group is empty.'
+    'Cluster Autoscaler sees changed tags within a minute. But if the group has had a node since the autoscaler started, it keeps a copy of that node and ignores the tags: restart it once the group is empty.'
   );
 }
 

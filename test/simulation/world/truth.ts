@@ -6,7 +6,7 @@ export const NT = 'k8s.io/cluster-autoscaler/node-template/';
 export const OWNED = 'asg-warden/owned';
 export const GPU_LABEL = 'k8s.amazonaws.com/accelerator';
 
-/** `either` is what a limit in docs/promises.md leaves open. */
+/** `either` is what a limit in test/simulation/README.md leaves open. */
 export type Author = 'user' | 'warden' | 'either';
 
 /** One group at one time. A change makes a new one. */
