@@ -22,17 +22,19 @@ function triesToExclude(value: unknown): boolean {
   return typeof value === 'object' || LEAVING_OUT.test(String(value));
 }
 
-function unknownKey(section: Schema | undefined, path: readonly PropertyKey[], key: string, value: unknown): string {
-  const fields = fieldsOf(section);
+function keyMeant(fields: ReadonlyMap<string, Schema>, key: string, value: unknown): string | undefined {
+  if (fields.has('excludeRegions') && excludesRegions(key, value)) return 'excludeRegions';
+  if (fields.has('until') && /^expir/i.test(key)) return 'until';
   const known = [...fields.keys()];
   // A key that is right but for its indentation belongs to a section below.
   const below = known.find((name) => fieldsOf(fields.get(name)).has(key));
-  const meant =
-    fields.has('excludeRegions') && excludesRegions(key, value)
-      ? 'excludeRegions'
-      : below
-        ? `${below}.${key}`
-        : likelyMeant(key, known);
+  return below ? `${below}.${key}` : likelyMeant(key, known);
+}
+
+function unknownKey(section: Schema | undefined, path: readonly PropertyKey[], key: string, value: unknown): string {
+  const fields = fieldsOf(section);
+  const known = [...fields.keys()];
+  const meant = keyMeant(fields, key, value);
   const place = [...path, key].join('.');
   if (meant && fields.has(meant) && meant.toLowerCase() === key.toLowerCase())
     return `"${place}" repeats the key "${meant}"`;

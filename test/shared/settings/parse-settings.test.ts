@@ -68,6 +68,7 @@ test.each([
   [{ dashboard: 'maybe' }, 'dashboard must be true or false'],
   [{ alerts: { slackWebhook: '/a' } }, 'did you mean "slackWebhookParameter"?'],
   [{ autoscaler: 'karpenter' }, 'It takes cluster-autoscaler, none'],
+  [{ accept: [{ ...ACCEPT, expires: '2027-03-31' }] }, 'did you mean "until"?'],
   [{ accept: ACCEPT }, 'accept must be a list'],
   [{ accept: [{ rule: 'multi-az' }] }, 'accept.0.reason is missing'],
   [{ accept: [{ reason: 'Fine' }] }, 'accept.0.rule is missing'],
