@@ -137,6 +137,17 @@ describe('out of order', () => {
     expect(pager.incidents.map(({ isOpen }) => isOpen)).toEqual([false, true]);
   });
 
+  test('a repeated notice goes by the announced severity, since a return to that will be no news', async () => {
+    const { web, world, pager, settle } = await setUp();
+    await settle();
+    const record = await web.record();
+    record.open[0].finding.severity = 'medium';
+    await web.store.saveGroup(record);
+    world.put(web.bus[0]);
+    await world.drain();
+    expect(pager.open()).toHaveLength(1);
+  });
+
   test('a trigger that is overtaken by its resolve on the way is resolved again', async () => {
     const { web, world, pager, pass, settle } = await setUp();
     pager.before = async ({ event_action }) => {

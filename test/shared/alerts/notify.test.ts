@@ -74,6 +74,22 @@ describe('pace', () => {
     expect(world.posts(world.all)).toHaveLength(1);
   });
 
+  test('what a turn failed to read is sent in the next', async () => {
+    const world = await startAlerting(SLACK);
+    for (const group of ['first', 'held']) {
+      world.put(heal(group));
+      await world.run(20);
+    }
+    // Its turn begins before the wake-up for the held alert arrives.
+    await world.run(5);
+    vi.spyOn(world.service.table, 'list').mockRejectedValueOnce(new Error('throttled'));
+    world.put(heal('third'));
+    await world.run(20);
+    expect(world.posts(world.all).at(-1)).toMatch(/^Healed az-rebalance: shop\/third(?!.*shop\/held)/s);
+    await world.drain();
+    expect(world.posts(world.all).at(-1)).toContain('shop/held');
+  });
+
   test('with the table down, alerts and alarms go at once, and what was held waits for it', async () => {
     const world = await startAlerting(SLACK);
     for (const group of ['first', 'held']) {
