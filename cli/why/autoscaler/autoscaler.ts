@@ -26,6 +26,11 @@ export interface Autoscaler {
   notes: string[];
 }
 
+/** A move to Karpenter leaves the autoscaler scaled to zero, or its last status behind. */
+export function isReplaced({ other, state }: Autoscaler): boolean {
+  return other !== undefined && state !== 'running';
+}
+
 export function minorOf(version = ''): number | undefined {
   return Number(/^v?1\.(\d+)/.exec(version)?.[1]) || undefined;
 }
@@ -54,7 +59,7 @@ function skew(cluster: Cluster, own?: number): string[] {
 }
 
 function haltOf(state: Autoscaler['state'], installation?: Installation, status?: Status, age = 0): Autoscaler['halt'] {
-  const name = installation ? `its Deployment, ${keyOf(installation)}` : 'it';
+  const name = installation ? `its Deployment, ${keyOf(installation)}` : 'its pod';
   if (state === 'not-installed')
     return {
       says: 'Cluster Autoscaler is not installed',

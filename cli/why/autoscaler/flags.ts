@@ -25,15 +25,15 @@ export const DEFAULT_STATUS = { namespace: 'kube-system', name: 'cluster-autosca
 const VARIABLE = /[$`]/;
 
 function valuesByName(commandLine: readonly string[]): Map<string, string[]> {
-  // A command may be one line for `sh -c`.
-  const words = commandLine
-    .flatMap((it) => it.match(/(?:[^\s"']|"[^"]*"|'[^']*')+/g) ?? [])
-    .map((it) => it.replace(/["']/g, ''));
+  // A command may be one line for `sh -c`. A flag on its own meets no shell, so its spaces and quotes stay.
+  const split = (line: string): string[] =>
+    (line.match(/(?:[^\s"']|"[^"]*"|'[^']*')+/g) ?? []).map((it) => it.replace(/["']/g, ''));
+  const words = commandLine.flatMap((it) => (it.startsWith('--') ? it : split(it)));
   const values = new Map<string, string[]>();
   for (const [at, word] of words.entries()) {
-    const [, name, joined] = /^--([\w-]+)(?:=(.*))?$/.exec(word) ?? [];
+    const [, name, joined] = /^--([\w-]+)(?:=(.*))?$/s.exec(word) ?? [];
     const next = words[at + 1] ?? '--';
-    if (name) values.set(name, [...(values.get(name) ?? []), joined ?? (/^(?:--|\\$)/.test(next) ? 'true' : next)]);
+    if (name) values.set(name, [...(values.get(name) ?? []), joined ?? (/^(?:-\D|\\$)/.test(next) ? 'true' : next)]);
   }
   return values;
 }

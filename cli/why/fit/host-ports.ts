@@ -1,4 +1,3 @@
-import type { Cluster } from '../kube/cluster.ts';
 import type { PodSpec } from '../kube/pod-spec.ts';
 import type { Pod } from '../kube/pods.ts';
 import { doubt, type HostPort, type ModelNode, type Reason } from './model-node.ts';
@@ -21,7 +20,7 @@ function clash(a: HostPort, b: HostPort): boolean {
   return a.port === b.port && a.protocol === b.protocol && shareAddress;
 }
 
-export function hostPorts({ spec }: Pod, node: ModelNode, cluster: Cluster): Reason[] {
+export function hostPorts({ spec }: Pod, node: ModelNode): Reason[] {
   return portsOf(spec).flatMap((wanted): Reason | [] => {
     const need = `the pod needs the host port ${wanted.port}/${wanted.protocol}`;
     const holders = node.residents.filter(({ ports }) => ports.some((it) => clash(it, wanted)));
@@ -30,7 +29,7 @@ export function hostPorts({ spec }: Pod, node: ModelNode, cluster: Cluster): Rea
       const fix = `Use another host port, or keep ${holder.name} off the group.`;
       return { kind: 'port', says: `${need}, which ${holder.name} takes on its nodes`, fix };
     }
-    const mayBeTaken = holders.length > 0 || (!node.copyOf && cluster.forbidden.has('daemonsets'));
+    const mayBeTaken = holders.length > 0 || node.hidesResidents;
     return mayBeTaken ? doubt('port', `${need}, which a DaemonSet may take`) : [];
   });
 }

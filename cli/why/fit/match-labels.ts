@@ -38,20 +38,22 @@ export interface Demand {
   kind: Reason['kind'];
   /** Such as "the pod selects". */
   lead: string;
-  fix(unmet: Requirement): string;
+  /** `own` is the node's value for the label. */
+  fix(unmet: Requirement, own?: string): string;
 }
 
 export function unmet(requirements: readonly Requirement[], node: ModelNode, { kind, lead, fix }: Demand): Reason[] {
   return requirements.flatMap((it): Reason | [] => {
     if (node.blank?.label(it.key)) return doubt(kind, `${lead} ${wish(it)}, and ${node.blank.reason}`);
     if (holds(it, node.labels)) return [];
+    const says = `${lead} ${wish(it)}`;
     const value = node.labels.get(it.key);
     const has =
       it.key === HOSTNAME
         ? 'a new node gets a new name'
         : `it has ${value === undefined ? 'no such label' : `${it.key}=${value}`}`;
-    const needs = it.operator === 'In' || it.operator === 'Exists' ? [it] : [];
-    return { kind, says: `${lead} ${wish(it)}, and ${has}`, fix: fix(it), needs };
+    const need = it.operator === 'In' || it.operator === 'Exists' ? { ...it, says } : undefined;
+    return { kind, says: `${says}, and ${has}`, fix: fix(it, it.key === HOSTNAME ? undefined : value), need };
   });
 }
 

@@ -49,7 +49,23 @@ export interface ModelNode {
   taints: readonly NodeTaint[];
   allocatable: Amounts;
   residents: readonly Resident[];
+  /** Neither DaemonSets nor their pods may be read. */
+  hidesResidents?: boolean;
+  /** About how much of a template's memory a real node would not offer. */
+  reservedMemory?: bigint;
   blank?: Blank;
+}
+
+/** A label that a node must have, with any value if none is listed. */
+export interface Need {
+  key: string;
+  values: readonly string[];
+  /** Such as "the pod selects team=ml". */
+  says: string;
+}
+
+export function meets({ values }: Need, value: string | undefined): boolean {
+  return value !== undefined && (values.length === 0 || values.includes(value));
 }
 
 export interface Reason {
@@ -60,8 +76,7 @@ export interface Reason {
   fix?: string;
   resource?: string;
   taint?: NodeTaint;
-  /** The labels that the node would need, for it to go. */
-  needs?: { key: string; values: readonly string[] }[];
+  need?: Need;
   /** It may or may not keep the pod off. */
   isDoubt?: boolean;
 }

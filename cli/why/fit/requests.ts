@@ -2,6 +2,7 @@ import type { Amounts } from '../kube/fields.ts';
 import type { Container, PodSpec } from '../kube/pod-spec.ts';
 
 const NOTHING: Amounts = new Map();
+const IN_BYTES = /^(?:memory|ephemeral-storage|hugepages-.*)$/;
 const POD_LEVEL = /^(?:cpu|memory|hugepages-.*)$/;
 
 function merged(a: Amounts, b: Amounts, join: (a: bigint, b: bigint) => bigint): Amounts {
@@ -50,10 +51,17 @@ const UNITS = [
   ['Ki', 2n ** 10n],
 ] as const;
 
+const MIB = 2n ** 20n;
+
+/** Rounded down to whole MiB, if it is so many bytes that nobody would write them out. */
+export function rounded(name: string, amount: bigint): bigint {
+  return IN_BYTES.test(name) && amount > MIB && amount % 10n ** 6n !== 0n ? amount - (amount % MIB) : amount;
+}
+
 /** A counted amount as it would be written in a manifest. */
 export function amountText(name: string, amount: bigint): string {
   if (name === 'cpu') return amount % 1000n === 0n ? String(amount / 1000n) : `${amount}m`;
-  const isBytes = amount > 0n && /^(?:memory|ephemeral-storage|hugepages-.*)$/.test(name);
+  const isBytes = amount > 0n && IN_BYTES.test(name);
   const unit = isBytes ? UNITS.find(([, size]) => amount % size === 0n) : undefined;
   return unit ? `${amount / unit[1]}${unit[0]}` : String(amount);
 }

@@ -10,12 +10,16 @@ function demandOf(field: string, lead: string): Demand {
   return {
     kind: 'selector',
     lead,
-    fix({ key, operator, values: [value] }) {
-      const change = `${key} in the pod's ${field}`;
+    fix({ key, operator, values: [value] }, own) {
+      const [place, from] = ['in', 'from'].map((it) => `${it} the pod's ${field}`);
       if (/^(?:karpenter\.|eks\.amazonaws\.com\/(?:compute-type|instance-))/.test(key))
-        return `Groups have no such label: it is Karpenter's or Auto Mode's. To use a group, remove ${change}.`;
-      if (operator !== 'In' || BUILT_IN.test(key)) return `Change ${change}, or use a group that matches it.`;
-      return `Label the group's nodes ${key}=${value}, or change ${change}.`;
+        return `Groups have no such label: it is Karpenter's or Auto Mode's. To use a group, remove ${key} ${from}.`;
+      if (own === undefined && /^beta\.kubernetes\.io\/(?:os|arch)$/.test(key))
+        return `Put ${key.slice('beta.'.length)} ${place}: the autoscaler's templates lack the deprecated label.`;
+      // Other pods may rely on the value that it has.
+      if (operator === 'In' && own !== undefined) return `Allow ${key}=${own} ${place}, or add a group that matches.`;
+      if (operator !== 'In' || BUILT_IN.test(key)) return `Remove ${key} ${from}, or add a group that matches.`;
+      return `Add ${key}=${value} to the group's labels and run \`asg-warden fix\`, or remove ${key} ${from}.`;
     },
   };
 }

@@ -2,7 +2,7 @@ import { type Cluster, keyOf, type Resource } from '../kube/cluster.ts';
 import type { Pod } from '../kube/pods.ts';
 import type { Claim, StorageClass, Volume } from '../kube/storage.ts';
 import { certain, type Demand, holds, unmet, unmetTerms } from './match-labels.ts';
-import { doubt, type ModelNode, type Reason } from './model-node.ts';
+import { doubt, HOSTNAME, type ModelNode, type Reason } from './model-node.ts';
 
 /** Fewer attach to every instance type that is not bare metal, beside its network interfaces. */
 const VOLUMES_SURE_TO_ATTACH = 15;
@@ -24,20 +24,23 @@ function absent(what: string, resource: Resource, { listed, forbidden }: Cluster
   return [doubt('volume', `${what} ${forbidden.has(resource) ? 'may not be read' : 'is not in the input'}`)];
 }
 
-function demand(lead: string, fix: string): Demand {
-  return { kind: 'volume', lead, fix: () => fix };
+function lyingWhere({ name }: Claim, verb: string): Demand {
+  return {
+    kind: 'volume',
+    lead: `the volume of the claim ${name} ${verb}`,
+    fix: ({ key, values }) =>
+      key === HOSTNAME
+        ? 'No new node helps: make room on that one, or recreate the claim and lose its data.'
+        : `A volume cannot move. Add a group that lies in ${values[0] ?? 'its zone'} alone.`,
+  };
 }
 
 function affinityFaults({ nodeAffinity }: Volume, claim: Claim, node: ModelNode): Reason[] {
-  const needs = demand(
-    `the volume of the claim ${claim.name} needs`,
-    'A volume cannot move. Use a group that lies there alone.',
-  );
   if (!nodeAffinity) return [];
   // The scheduler shows a volume only the node's labels, so a term of fields alone holds.
   if (nodeAffinity.some((it) => it.matchExpressions.length === 0 && it.matchFields.length > 0)) return [];
   const zones = nodeAffinity.map((term) => ({ ...term, matchFields: [] }));
-  return unmetTerms(zones, node, needs);
+  return unmetTerms(zones, node, lyingWhere(claim, 'needs'));
 }
 
 function boundFaults(claim: Claim, { node, cluster }: Context): Reason[] {
@@ -54,10 +57,7 @@ function boundFaults(claim: Claim, { node, cluster }: Context): Reason[] {
       operator: 'In',
       values: value.split('__'),
     }));
-  const lies = demand(
-    `the volume of the claim ${claim.name} is labelled`,
-    'A volume cannot move. Use a group that lies there alone.',
-  );
+  const lies = lyingWhere(claim, 'is labelled');
   return [...byAffinity, ...unmet(byLabel, node, lies), ...driverDoubts(volume.driver, cluster, false)];
 }
 
@@ -70,11 +70,10 @@ function driverDoubts(name: string, { drivers }: Cluster, isNew: boolean): Reaso
 }
 
 function canBind(volume: Volume, claim: Claim, { name }: StorageClass): boolean {
-  if (volume.size < claim.size || volume.volumeMode !== claim.volumeMode) return false;
+  if (volume.className !== name || volume.size < claim.size || volume.volumeMode !== claim.volumeMode) return false;
   if (volume.reservedFor) return volume.reservedFor === keyOf(claim);
   return (
     volume.isAvailable &&
-    volume.className === name &&
     claim.accessModes.every((mode) => volume.accessModes.includes(mode)) &&
     (claim.selector ?? []).every((it) => holds(it, volume.labels))
   );
@@ -83,8 +82,10 @@ function canBind(volume: Volume, claim: Claim, { name }: StorageClass): boolean 
 /** For a claim that waits for its pod: a spare volume, or else a new one. */
 function bindingFaults(claim: Claim, storageClass: StorageClass, { node, cluster, taken }: Context): Reason[] {
   const { name, provisioner, allowed } = storageClass;
-  const spares = [...cluster.volumes.values()]
-    .filter((it) => !taken.has(it) && canBind(it, claim, storageClass))
+  const suitable = [...cluster.volumes.values()].filter((it) => !taken.has(it) && canBind(it, claim, storageClass));
+  // One that is reserved for the claim rules out the others.
+  const reserved = suitable.filter(({ reservedFor }) => reservedFor);
+  const spares = (reserved.length > 0 ? reserved : suitable)
     .sort((a, b) => Number(a.size - b.size))
     .map((volume) => ({ volume, faults: affinityFaults(volume, claim, node) }));
   const usable = spares.find(({ faults }) => faults.length === 0);
@@ -92,10 +93,11 @@ function bindingFaults(claim: Claim, storageClass: StorageClass, { node, cluster
     taken.add(usable.volume);
     return [];
   }
-  const where = demand(
-    `the storage class ${name} makes volumes only for`,
-    "Widen the class's allowedTopologies, or use a group that lies there.",
-  );
+  const where: Demand = {
+    kind: 'volume',
+    lead: `the storage class ${name} makes volumes only for`,
+    fix: () => 'Recreate the class with wider allowedTopologies, or add a group that lies there.',
+  };
   const faults = provisioner
     ? [...(allowed.length > 0 ? unmetTerms(allowed, node, where) : []), ...driverDoubts(provisioner, cluster, true)]
     : refusal(
@@ -148,13 +150,23 @@ function claimFaults(claim: Claim, context: Context): Reason[] {
   return isBound ? boundFaults(claim, context) : unboundFaults(claim, context);
 }
 
-export function volumes({ name: pod, namespace, spec, status }: Pod, node: ModelNode, cluster: Cluster): Reason[] {
+export function volumes({ name: pod, namespace, uid, spec, status }: Pod, node: ModelNode, cluster: Cluster): Reason[] {
   const context = { node, cluster, taken: new Set<Volume>() };
   const faults = spec.volumes.flatMap(({ name: volume, persistentVolumeClaim, ephemeral }) => {
+    if (!persistentVolumeClaim && !ephemeral) return [];
     const name = persistentVolumeClaim?.claimName ?? `${pod}-${volume}`;
+    const existing = cluster.claims.get(keyOf({ namespace, name }));
+    // A manifest that names no namespace may be applied to any.
+    const mayMove = !existing && !uid && namespace === 'default';
+    const namesake = mayMove && [...cluster.claims.values()].find((it) => it.name === name);
+    if (namesake)
+      return doubt(
+        'volume',
+        `the claim ${name} is in ${namesake.namespace}, and the manifest is not. Give its namespace`,
+      );
     const toBeMade =
       ephemeral && !status ? { ...ephemeral.volumeClaimTemplate, name, namespace, phase: '' } : undefined;
-    const claim = cluster.claims.get(keyOf({ namespace, name })) ?? toBeMade;
+    const claim = existing ?? toBeMade;
     return claim ? claimFaults(claim, context) : absent(`the claim ${name}`, 'persistentvolumeclaims', cluster);
   });
   const { length } = spec.volumes;

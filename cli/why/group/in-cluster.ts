@@ -5,7 +5,8 @@ import { unknowns } from '../kube/cluster.ts';
 import { type ClusterOptions, readCluster } from '../kube/read-cluster.ts';
 import { type Candidate, candidateOf } from '../pod/candidate.ts';
 import { realNodeOf } from '../pod/differences.ts';
-import { groupsOfCluster, nodeFinder } from '../pod/which-groups.ts';
+import { groupsOfCluster } from '../pod/which-groups.ts';
+import { nodeFinder } from '../pod/which-nodes.ts';
 import { type Inquiry, listGroups } from '../sources/inquiry.ts';
 import type { FoundGroup } from './find-group.ts';
 

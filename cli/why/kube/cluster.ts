@@ -38,6 +38,8 @@ export class Cluster {
   readonly nodes = new Map<string, Node>();
   /** By node, and then by pod: the DaemonSet and mirror pods, which a new node would have too. */
   readonly residents = new Map<string, Map<string, Resident>>();
+  /** Those that hold a pod with a node, so that their pods were not left out. */
+  readonly namespaces = new Set<string>();
   /** Each distinct rule by which running pods keep others out of more than their own node. */
   readonly antiAffinity = new Map<string, { namespace: string; term: PodTerm }>();
   readonly claimsInUse = new Set<string>();

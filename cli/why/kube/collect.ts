@@ -68,6 +68,7 @@ export function collector(
     else cluster.pods.delete(keyOf(glance));
     if (isWaiting) cluster.waiting.add(keyOf(glance));
     if (!node || hasEnded) return;
+    cluster.namespaces.add(namespace);
     if (phase === 'Pending') cluster.starting.add(keyOf(glance));
     if (glance.comesWithNode) addResident(node, read(podSchema));
     for (const name of glance.claims) cluster.claimsInUse.add(keyOf({ namespace, name }));
@@ -82,6 +83,14 @@ export function collector(
     if ((event.at ?? 0) >= (earlier?.at ?? 0)) cluster.events.set(keyOf(event.about), event);
   }
 
+  /** Helm's output often names no namespace. It replaces the DaemonSet of its name, and does not run beside it. */
+  function addDaemonSet(daemonSet: Pod): void {
+    const { name, namespace, uid } = daemonSet;
+    const applied =
+      !uid && namespace === 'default' && [...cluster.daemonSets.values()].find((it) => it.uid && it.name === name);
+    keep(cluster.daemonSets, applied ? { ...daemonSet, namespace: applied.namespace } : daemonSet);
+  }
+
   function addDeployment(read: Read): void {
     const { autoscaler, isKarpenter } = read(installationSchema);
     if (autoscaler) keep(cluster.installations, autoscaler);
@@ -90,7 +99,7 @@ export function collector(
 
   function add(kind: string, object: Record<string, unknown>, read: Read, isSaved: boolean): void {
     const workload = WORKLOADS.get(kind);
-    if (kind === 'DaemonSet' && workload) keep(cluster.daemonSets, read(workload));
+    if (kind === 'DaemonSet' && workload) addDaemonSet(read(workload));
     else if (workload && isSaved) {
       const pod = read(workload);
       cluster.workloads.set(`${kind} ${keyOf(pod)}`, pod);
@@ -111,6 +120,8 @@ export function collector(
 
   return (object, source, isSaved) => {
     const fields = isRecord(object) ? object : {};
+    // Helm prints this before a chart from a registry.
+    if (Object.keys(fields).join() === 'Pulled,Digest') return;
     const {
       kind,
       apiVersion = '',

@@ -34,6 +34,7 @@ const volume = z.object({
   name: text,
   persistentVolumeClaim: optional(z.object({ claimName: text })),
   ephemeral: optional(z.object({ volumeClaimTemplate: claimSchema })),
+  awsElasticBlockStore: z.object({}).nullish(),
 });
 
 export const podSpec = z.object({
@@ -41,7 +42,8 @@ export const podSpec = z.object({
   initContainers: list(container),
   resources,
   overhead: amounts,
-  hostNetwork: optional(z.boolean()),
+  // kubectl reads YAML 1.1.
+  hostNetwork: text.transform((it) => /^(?:true|yes|y|on)$/i.test(it)),
   nodeName: text,
   nodeSelector: labels,
   affinity: part({
@@ -53,7 +55,9 @@ export const podSpec = z.object({
   }),
   topologySpreadConstraints: list(z.object({ topologyKey: text, whenUnsatisfiable: text, labelSelector })),
   tolerations: list(toleration),
-  volumes: list(volume).transform((all) => all.filter((it) => it.persistentVolumeClaim ?? it.ephemeral)),
+  volumes: list(volume).transform((all) =>
+    all.filter((it) => it.persistentVolumeClaim ?? it.ephemeral ?? it.awsElasticBlockStore),
+  ),
   resourceClaims: list(z.object({ name: text })),
   schedulingGates: list(z.object({ name: text })),
   schedulerName: text,

@@ -1,17 +1,15 @@
 import { changedGroup, changesOf } from '../../../shared/model/change.ts';
-import { ZONE_ID_LABEL, ZONE_LABELS } from '../../../shared/model/template-tags.ts';
 import { nodegroupOf, type WorkerGroup } from '../../../shared/model/worker-group.ts';
 import { assess } from '../../../shared/rules/assess.ts';
 import type { Settings } from '../../../shared/settings/schema.ts';
 import { isWatched } from '../../../shared/sources/observe.ts';
 import type { Autoscaler } from '../autoscaler/autoscaler.ts';
 import { blockersIn } from '../autoscaler/blockers.ts';
-import { daemonsOn } from '../fit/daemon-sets.ts';
 import type { ModelNode } from '../fit/model-node.ts';
 import type { Blocker } from '../group/blockers.ts';
-import { templateGaps } from '../group/template.ts';
 import type { Cluster } from '../kube/cluster.ts';
 import type { Node } from '../kube/objects.ts';
+import { deliveredBy } from './delivered.ts';
 import { nodeModels } from './node-models.ts';
 import { templateModel } from './template-model.ts';
 
@@ -36,27 +34,6 @@ export interface Candidate {
   delivered: ModelNode;
   blockers: Blocker[];
   unchecked: string[];
-}
-
-/** The same node, launched in another of its group's zones. */
-export function inZone(node: ModelNode, zone: string): ModelNode {
-  const isUnknown = (key: string): boolean =>
-    key === ZONE_ID_LABEL && node.labels.get('topology.kubernetes.io/zone') !== zone;
-  const labels = [...node.labels].flatMap(([key, value]): [string, string][] => {
-    if (isUnknown(key)) return [];
-    return [[key, ZONE_LABELS.includes(key) && key !== ZONE_ID_LABEL ? zone : value]];
-  });
-  return { ...node, labels: new Map(labels) };
-}
-
-function deliveredBy(group: WorkerGroup, template: ModelNode, { cluster, settings }: World): ModelNode {
-  const gaps = templateGaps(group, settings.startupTaints);
-  const node = {
-    ...template,
-    labels: new Map([...template.labels, ...Object.entries(gaps.labels)]),
-    taints: [...template.taints, ...gaps.taints, ...(nodegroupOf(group)?.taints ?? [])],
-  };
-  return { ...node, residents: daemonsOn(node, cluster.daemonSets.values(), true) };
 }
 
 export function candidateOf(group: WorkerGroup, nodes: readonly Node[], world: World): Candidate {

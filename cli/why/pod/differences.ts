@@ -1,5 +1,5 @@
 import type { ModelNode } from '../fit/model-node.ts';
-import { amountText } from '../fit/requests.ts';
+import { amountText, rounded } from '../fit/requests.ts';
 import { taintText } from '../group/template.ts';
 import type { Candidate } from './candidate.ts';
 
@@ -20,7 +20,9 @@ export function differences(real: ModelNode, template: ModelNode): string[] {
   const resources = [...real.allocatable].sort().flatMap(([name, amount]) => {
     const own = template.allocatable.get(name) ?? 0n;
     if (own === amount || name.startsWith('attachable-volumes-') || template.blank?.resource(name)) return [];
-    return own === 0n ? `no ${name}` : `${amountText(name, own)} ${name}, not ${amountText(name, amount)}`;
+    return own === 0n
+      ? `no ${name}`
+      : `${amountText(name, own)} ${name}, not ${amountText(name, rounded(name, amount))}`;
   });
   return [
     ...realTaints.filter((it) => !simulated.includes(it)).map((it) => `no taint ${it}`),

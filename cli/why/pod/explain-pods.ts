@@ -6,11 +6,13 @@ import type { Pod } from '../kube/pods.ts';
 import { signatureOf } from '../kube/signature.ts';
 import { type Inquiry, listGroups, observeGroups } from '../sources/inquiry.ts';
 import { type Candidate, candidateOf, type World } from './candidate.ts';
+import { distanceOf } from './distance.ts';
 import { type LastEvent, lastEventOf } from './last-event.ts';
 import { notWaiting, passedOver, type Remark } from './passed-over.ts';
 import { summaryOf } from './summary.ts';
-import { distanceOf, type Verdict, verdictOf } from './verdict.ts';
-import { groupsOfCluster, nodeFinder } from './which-groups.ts';
+import { type Verdict, verdictOf } from './verdict.ts';
+import { groupsOfCluster } from './which-groups.ts';
+import { nodeFinder } from './which-nodes.ts';
 
 export interface ExplainedPod extends Remark {
   pod: Pod;
@@ -31,9 +33,12 @@ export interface Explanation extends World {
 /** A workload's pods are listed together, so a few are enough. */
 const MOST_REMEMBERED = 100;
 
-/** Its scheduler counts a pod's own resources only from 1.34. */
+/** Its scheduler counts a sidecar's host ports only from 1.33, and a pod's own resources from 1.34. */
 function asSeenBy({ minor = Infinity }: Autoscaler, pod: Pod): Pod {
-  return minor >= 34 ? pod : { ...pod, spec: { ...pod.spec, resources: { requests: new Map(), limits: new Map() } } };
+  const spec = { ...pod.spec };
+  if (minor < 33) spec.initContainers = spec.initContainers.map((it) => ({ ...it, ports: [] }));
+  if (minor < 34) spec.resources = { requests: new Map(), limits: new Map() };
+  return { ...pod, spec };
 }
 
 export async function explainPods(inquiry: Inquiry, cluster: Cluster, context?: string): Promise<Explanation> {
@@ -71,7 +76,7 @@ export async function explainPods(inquiry: Inquiry, cluster: Cluster, context?: 
         .sort((a, b) => distanceOf(a) - distanceOf(b));
     if (remembered.size >= MOST_REMEMBERED) remembered.clear();
     remembered.set(signature, verdicts);
-    const ignored = passedOver(pod, autoscaler.flags, asOf);
+    const ignored = passedOver(pod, autoscaler, asOf);
     const remark =
       ignored ?? summaryOf(verdicts, autoscaler, { isManifest: !pod.status, isWhole: inquiry.errors.length === 0 });
     return {

@@ -1,6 +1,6 @@
 import { listed } from '../../../shared/basics/text.ts';
 import { parseAnyDuration } from '../../duration.ts';
-import type { Flags } from '../autoscaler/flags.ts';
+import { type Autoscaler, isReplaced } from '../autoscaler/autoscaler.ts';
 import type { Pod } from '../kube/pods.ts';
 
 export interface Remark {
@@ -38,8 +38,9 @@ function delayOf(text?: string): number {
 }
 
 /** Why the autoscaler does not look at a pod that has no node. It says nothing of such a pod. */
-export function passedOver(pod: Pod, flags: Flags, now: number): Remark | undefined {
+export function passedOver(pod: Pod, autoscaler: Autoscaler, now: number): Remark | undefined {
   const { owner, spec, status, createdAt } = pod;
+  const { flags, installation } = autoscaler;
   const remark = (why: string, remedy: string): Remark => ({
     summary: `The autoscaler passes over the pod: ${why}.`,
     remedy,
@@ -55,9 +56,10 @@ export function passedOver(pod: Pod, flags: Flags, now: number): Remark | undefi
       `it is held by the scheduling gate ${listed(spec.schedulingGates.map(({ name }) => name))}`,
       'Whatever set the gate, such as a job queue, must remove it.',
     );
+  if (isReplaced(autoscaler)) return undefined;
   if (spec.priority !== undefined && spec.priority < flags.priorityCutoff)
     return remark(
-      `its priority of ${spec.priority} is below the cutoff of ${flags.priorityCutoff}`,
+      `its priority of ${spec.priority} is below the cutoff of ${flags.priorityCutoff}${installation ? '' : ', unless its flags set another'}`,
       "Give it a higher priority, or lower the autoscaler's --expendable-pods-priority-cutoff.",
     );
   if (flags.allowedSchedulers.length > 0 && !flags.allowedSchedulers.includes(scheduler))

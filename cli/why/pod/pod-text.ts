@@ -1,52 +1,17 @@
-import { count, listed, sentence } from '../../../shared/basics/text.ts';
+import { count, listed } from '../../../shared/basics/text.ts';
 import { colour, indent, WIDTH } from '../../output/terminal.ts';
+import type { Autoscaler } from '../autoscaler/autoscaler.ts';
 import { keyOf } from '../kube/cluster.ts';
 import { advice, bullets, paragraph, section } from '../layout.ts';
+import type { Batch } from './batches.ts';
 import { differences } from './differences.ts';
-import type { ExplainedPod, Explanation } from './explain-pods.ts';
+import type { Explanation } from './explain-pods.ts';
+import type { LastEvent } from './last-event.ts';
 import { canStart, type Verdict } from './verdict.ts';
+import { withFix } from './warnings.ts';
 
-const MOST_GROUPS = 3;
+const MOST_DIFFERENCES = 8;
 const MOST_IN_FULL = 10;
-
-/** Pods that are explained once. Only the first's nearest groups are kept. */
-export interface Batch {
-  first: ExplainedPod;
-  names: string[];
-  /** Groups beyond those in `first`. */
-  further: number;
-  isStuck: boolean;
-}
-
-export function isStuck({ state, verdicts }: ExplainedPod): boolean {
-  return state !== 'not-waiting' && !verdicts.some(canStart);
-}
-
-/** A workload's pods go together unless their answers differ, as when their volumes lie in different zones. */
-export function addToBatches(batches: Map<string, Batch>, explained: ExplainedPod): void {
-  const { pod, summary, verdicts, lastEvent } = explained;
-  // A StatefulSet's claims end in their pod's name.
-  const answer = summary.replaceAll(`-${pod.name}`, '');
-  const key = JSON.stringify([
-    pod.namespace,
-    pod.kind,
-    pod.owner?.kind,
-    pod.owner?.name,
-    answer,
-    verdicts.map(({ fits, candidate }) => [fits, candidate.title]).slice(0, MOST_GROUPS),
-  ]);
-  const open = verdicts.filter(canStart);
-  const shown = (open.length > 0 ? open : verdicts).slice(0, MOST_GROUPS);
-  const batch = batches.get(key) ?? {
-    first: { ...explained, verdicts: shown },
-    names: [],
-    further: verdicts.length - shown.length,
-    isStuck: isStuck(explained),
-  };
-  batch.names.push(pod.name);
-  if ((lastEvent?.at ?? '') > (batch.first.lastEvent?.at ?? '')) batch.first.lastEvent = lastEvent;
-  batches.set(key, batch);
-}
 
 function titleOf({ first: { pod }, names }: Batch): string {
   if (pod.kind !== 'Pod') return `${pod.kind} ${keyOf(pod)}`;
@@ -57,56 +22,53 @@ function titleOf({ first: { pod }, names }: Batch): string {
     : `${namespace}/${listed(names, 3)}`;
 }
 
-function verdictText(verdict: Verdict): string {
+/** Only a group that can be empty is ever judged by its template. */
+function atZero({ candidate: { group, template }, node }: Verdict): string[] {
+  const unlike = node.copyOf && group.asg.minSize === 0 ? differences(node, template) : [];
+  const more = unlike.length > MOST_DIFFERENCES ? [`and ${unlike.length - MOST_DIFFERENCES} more`] : [];
+  const phrases = [...unlike.slice(0, MOST_DIFFERENCES), ...more];
+  return phrases.length > 0 ? [`At zero it is judged by its template, which has: ${phrases.join('; ')}.`] : [];
+}
+
+function verdictText(verdict: Verdict, isNearest: boolean, { halt }: Autoscaler): string {
   const { candidate, node, fits, causes, warnings } = verdict;
-  const { title, blockers, template } = candidate;
+  const { title, blockers } = candidate;
   const result =
     fits === null ? 'may fit' : fits ? `fits${blockers.length > 0 ? ', but is blocked' : ''}` : 'does not fit';
   const model = node.copyOf ? `its node ${node.copyOf}` : 'its template';
-  const unlike = node.copyOf ? differences(node, template) : [];
+  // What stops every group is said once, in the answer.
+  const own = blockers.filter(({ clause }) => !halt || clause !== halt.says);
   const items = [
-    ...causes.map(({ says, fix }) => [sentence(says), fix].filter(Boolean).join(' ')),
-    ...blockers.map(
+    ...causes.map(withFix),
+    ...own.map(
       ({ detail, remedy }) => `${detail} ${remedy.includes('\n') ? '`asg-warden why group` has the fix.' : remedy}`,
     ),
     ...warnings,
-    ...(unlike.length > 0
-      ? [
-          `At zero it is judged by its template, which has: ${unlike.slice(0, 8).join('; ')}${unlike.length > 8 ? `; and ${unlike.length - 8} more` : ''}.`,
-        ]
-      : []),
+    ...(isNearest ? atZero(verdict) : []),
   ];
   const paint = canStart(verdict) ? colour.green : colour.yellow;
-  return indent(
-    [paint(paragraph(`${title} ${result}, judged by ${model}`, WIDTH - 2)), bullets(items)].filter(Boolean).join('\n'),
-  );
+  return [paint(paragraph(`${title} ${result}, judged by ${model}`, WIDTH - 2)), bullets(items)].join('\n').trimEnd();
 }
 
-function batchText(batch: Batch, isInFull: boolean): string {
-  const { summary, remedy, verdicts, lastEvent, pod } = batch.first;
-  const [firstParagraph = ''] = remedy.split('\n');
-  const answer = colour.bold(paragraph(`${titleOf(batch)}: ${summary}`));
-  if (!isInFull) return answer;
+function eventText({ at, message, disagreement }: LastEvent): string {
+  const said = `The autoscaler said${at ? ` at ${at}` : ''}: ${message}`;
+  return [said, ...(disagreement ? [disagreement] : [])].map((it) => paragraph(it, WIDTH - 2)).join('\n');
+}
+
+function answerText(batch: Batch): string {
+  return colour.bold(paragraph(`${titleOf(batch)}: ${batch.first.summary}`));
+}
+
+function fullText(batch: Batch, autoscaler: Autoscaler): string {
+  const { remedy, verdicts, lastEvent, pod } = batch.first;
   const groups = pod.owner?.kind === 'DaemonSet' ? [] : verdicts;
-  return [
-    [answer, remedy && indent(remedy.includes('\n    ') ? advice(remedy) : paragraph(firstParagraph, WIDTH - 2))]
-      .filter(Boolean)
-      .join('\n'),
-    ...groups.map(verdictText),
-    batch.further > 0 && groups.length > 0 && indent(`--json has ${count(batch.further, 'more group')}.`),
-    lastEvent &&
-      indent(
-        [
-          `The autoscaler said${lastEvent.at ? ` at ${lastEvent.at}` : ''}: ${lastEvent.message}`,
-          lastEvent.disagreement ?? '',
-        ]
-          .filter(Boolean)
-          .map((it) => paragraph(it, WIDTH - 2))
-          .join('\n'),
-      ),
-  ]
-    .filter(Boolean)
-    .join('\n\n');
+  const details = [
+    ...groups.map((it, at) => verdictText(it, at === 0, autoscaler)),
+    ...(batch.further > 0 && groups.length > 0 ? [`--json has ${count(batch.further, 'more group')}.`] : []),
+    ...(lastEvent ? [eventText(lastEvent)] : []),
+  ];
+  const answer = answerText(batch) + (remedy && `\n${indent(advice(remedy))}`);
+  return [answer, ...details.map((it) => indent(it))].join('\n\n');
 }
 
 function nothingWaits({ cluster: { starting, isLive } }: Explanation): string {
@@ -120,7 +82,8 @@ function nothingWaits({ cluster: { starting, isLive } }: Explanation): string {
 export function podText(batches: Iterable<Batch>, explanation: Explanation): string[] {
   const all = [...batches].sort((a, b) => Number(b.isStuck) - Number(a.isStuck) || b.names.length - a.names.length);
   return [
-    ...(all.length > 0 ? all.map((batch, at) => batchText(batch, at < MOST_IN_FULL)) : [nothingWaits(explanation)]),
+    ...all.map((it, at) => (at < MOST_IN_FULL ? fullText(it, explanation.autoscaler) : answerText(it))),
+    all.length === 0 ? nothingWaits(explanation) : '',
     all.length > MOST_IN_FULL ? `Name a pod or a workload to see its groups.` : '',
     section('Notes', bullets(explanation.notes)),
   ];

@@ -1,9 +1,10 @@
 import { once } from 'node:events';
 import { indent, jsonText, print } from '../../output/terminal.ts';
 import type { Pod } from '../kube/pods.ts';
+import { addToBatches, type Batch, isStuck } from './batches.ts';
 import type { Explanation } from './explain-pods.ts';
 import { candidateJson, podJson } from './pod-json.ts';
-import { addToBatches, type Batch, isStuck, podText } from './pod-text.ts';
+import { podText } from './pod-text.ts';
 
 // Each of these tells whether some pod has no group that can start.
 

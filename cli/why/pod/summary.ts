@@ -1,19 +1,39 @@
 import { count, listed } from '../../../shared/basics/text.ts';
-import type { Autoscaler } from '../autoscaler/autoscaler.ts';
+import { type Autoscaler, isReplaced } from '../autoscaler/autoscaler.ts';
 import { clausesOf } from '../group/blockers.ts';
 import type { Remark } from './passed-over.ts';
-import { canStart, type Verdict } from './verdict.ts';
+import { canStart, isOnlyPicture, type Verdict } from './verdict.ts';
+import { fixesOf, withFix } from './warnings.ts';
 
-function fixesOf({ causes }: Verdict): string {
-  return [...new Set(causes.flatMap(({ fix }) => fix ?? []))].join(' ');
+function titlesOf(verdicts: readonly Verdict[]): string {
+  return listed(
+    verdicts.map(({ candidate }) => candidate.title),
+    3,
+  );
 }
 
-function withNoGroup({ other }: Autoscaler, isWhole: boolean): Remark {
-  if (other)
-    return {
-      summary: `This cluster's nodes come from ${other}, and there is no Auto Scaling group to judge.`,
-      remedy: "See its NodePools and the pod's events.",
-    };
+/** All that has to change, since a part of it would leave the pod Pending. */
+function remedyOf({ causes, risks, candidate: { blockers } }: Verdict): string {
+  return [fixesOf([...causes, ...risks]), ...blockers.map(({ remedy }) => remedy)].filter(Boolean).join('\n');
+}
+
+function isGrowing({ candidate }: Verdict, { status }: Autoscaler): boolean {
+  return status?.groups?.get(candidate.group.asg.name)?.scaleUp === 'InProgress';
+}
+
+function withOtherProvisioner(verdicts: readonly Verdict[], { other, halt }: Autoscaler): Remark {
+  const open = verdicts.filter(canStart);
+  const groups =
+    open.length > 0
+      ? `${titlesOf(open)} could add one only if Cluster Autoscaler runs too`
+      : (halt?.says ?? 'no group can add one for the pod');
+  return {
+    summary: `This cluster's nodes come from ${other}, which asg-warden does not model, and ${groups}.`,
+    remedy: "See its NodePools and the pod's events.",
+  };
+}
+
+function withNoGroup(isWhole: boolean): Remark {
   return isWhole
     ? {
         summary: 'The cluster has no Auto Scaling group that could add a node.',
@@ -22,21 +42,21 @@ function withNoGroup({ other }: Autoscaler, isWhole: boolean): Remark {
     : { summary: 'No group of the cluster could be read.', remedy: 'See the errors.' };
 }
 
-function withOpenGroups(open: readonly Verdict[], best: Verdict, { status }: Autoscaler, isManifest: boolean): Remark {
-  const names = listed(
-    open.map(({ candidate }) => candidate.title),
-    3,
-  );
-  const [risk] = best.risks;
-  if (risk)
-    return { summary: `The autoscaler can start ${names} for the pod, but the node may not take it.`, remedy: risk };
-  const growing = open.find(({ candidate }) => status?.groups?.get(candidate.group.asg.name)?.scaleUp === 'InProgress');
+function withOpenGroups(open: readonly Verdict[], autoscaler: Autoscaler, isManifest: boolean): Remark {
+  const sound = open.filter(({ risks }) => risks.length === 0);
+  if (sound.length === 0)
+    return {
+      summary: `The autoscaler can start ${titlesOf(open)} for the pod, but the node may not take it.`,
+      remedy: open[0]?.risks.map(withFix).join(' ') ?? '',
+    };
+  const growing = sound.find((it) => isGrowing(it, autoscaler));
   if (growing && !isManifest)
     return {
       summary: `${growing.candidate.title} fits the pod and is scaling up, so a node should be on its way.`,
       remedy: 'If none comes, `asg-warden why group` shows its launches.',
     };
-  return { summary: `${names} ${open.length > 1 ? 'fit' : 'fits'} the pod, and can add a node for it.`, remedy: '' };
+  const verb = sound.length > 1 ? 'fit' : 'fits';
+  return { summary: `${titlesOf(sound)} ${verb} the pod, and can add a node for it.`, remedy: '' };
 }
 
 /** The answer in one sentence, from the verdicts with the nearest first. */
@@ -46,28 +66,26 @@ export function summaryOf(
   { isManifest, isWhole }: { isManifest: boolean; isWhole: boolean },
 ): Remark {
   const [best] = verdicts;
-  const { halt, other, state } = autoscaler;
-  if (!best) return withNoGroup(autoscaler, isWhole);
-  if (other && (state === 'not-installed' || state === 'unseen') && !verdicts.some(canStart))
-    return {
-      summary: `This cluster's nodes come from ${other}, which asg-warden does not model, and no group can add one for the pod.`,
-      remedy: "See its NodePools and the pod's events.",
-    };
+  const { halt, other } = autoscaler;
+  if (isReplaced(autoscaler) || (other && !best)) return withOtherProvisioner(verdicts, autoscaler);
+  if (!best) return withNoGroup(isWhole);
   if (halt) return { summary: `No group will grow: ${halt.says}.`, remedy: halt.remedy };
-  if (canStart(best)) return withOpenGroups(verdicts.filter(canStart), best, autoscaler, isManifest);
+  if (canStart(best)) return withOpenGroups(verdicts.filter(canStart), autoscaler, isManifest);
 
   const { title, blockers } = best.candidate;
+  const remark = (summary: string): Remark => ({ summary, remedy: remedyOf(best) });
   const [first] = best.causes;
-  if (!first)
-    return { summary: `${title} fits the pod, but ${clausesOf(blockers)}.`, remedy: blockers[0]?.remedy ?? '' };
-  const rest = best.causes.length + blockers.length - 1;
+  // A group reaches its maximum as it orders its last node, which may be this pod's.
+  if (!first && !isManifest && isGrowing(best, autoscaler) && blockers.every(({ kind }) => kind === 'max-size'))
+    return remark(`${title} fits the pod and is scaling up, so a node may be on its way, but ${clausesOf(blockers)}.`);
+  if (!first) return remark(`${title} fits the pod, but ${clausesOf(blockers)}.`);
+  const rest = best.causes.length + blockers.length + (best.fits === false ? best.risks.length : 0) - 1;
   const says = first.says + (rest > 0 ? ` (and ${count(rest, 'more reason')})` : '');
-  if (best.fits === null) return { summary: `${title} may fit, but that cannot be told: ${says}.`, remedy: '' };
-  if (best.causes.every(({ isOnlyPicture }) => isOnlyPicture) && best.risks.length === 0)
-    return { summary: `${title} would fit, but ${says}.`, remedy: fixesOf(best) };
+  if (best.fits === null) return remark(`${title} may fit, but ${says}.`);
+  if (isOnlyPicture(best.causes) && best.risks.length === 0) return remark(`${title} would fit, but ${says}.`);
   const none = isWhole ? 'No group fits' : 'No group that could be read fits';
-  return {
-    summary: `${verdicts.some(({ fits }) => fits !== false) ? 'No group is sure to fit' : none}: the nearest is ${title}, but ${says}.`,
-    remedy: fixesOf(best),
-  };
+  const lead = verdicts.some(({ fits }) => fits !== false) ? 'No group that fits can grow' : none;
+  return remark(
+    `${verdicts.some(({ fits }) => fits === null) ? 'No group is sure to fit' : lead}: the nearest is ${title}, but ${says}.`,
+  );
 }

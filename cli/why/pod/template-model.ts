@@ -40,15 +40,25 @@ function blankOf(group: WorkerGroup, { installation }: Autoscaler): Blank | unde
   };
 }
 
+/** A rough upper bound: the hypervisor and kernel keep a share, and the kubelet more. A tag is taken to allow for it. */
+function reservedMemoryOf(memory?: Sourced): bigint {
+  if (!memory || 'key' in memory.source) return 0n;
+  const bytes = Number(memory.value);
+  return BigInt(Math.round(bytes * 0.075 + Math.min(bytes / 4, 2 ** 30)));
+}
+
 /** The node that the autoscaler builds for a group of which it has seen none, with what it puts on it. */
 export function templateModel(group: WorkerGroup, cluster: Cluster, autoscaler: Autoscaler): ModelNode {
   const { minor = Infinity, flags } = autoscaler;
   const template = templateNode(group);
+  // Before 1.29 it leaves the prefix off EKS's capacity type.
+  const nameOf = (key: string, { source }: Sourced): string =>
+    minor < 29 && source.from === 'node group' && key === 'eks.amazonaws.com/capacityType' ? 'capacityType' : key;
   const labelsWhere = (counts: (key: string, label: Sourced) => boolean): Map<string, string> =>
-    new Map([...template.labels].flatMap(([key, it]) => (counts(key, it) ? [[key, it.value] as const] : []))).set(
-      HOSTNAME,
-      NEW_NAME,
-    );
+    new Map([
+      ...[...template.labels].filter((it) => counts(...it)).map(([key, it]) => [nameOf(key, it), it.value] as const),
+      [HOSTNAME, NEW_NAME],
+    ]);
   const node = {
     labels: labelsWhere(() => true),
     // Before 1.31 it misspells the effects of EKS's taints, which are then not enforced.
@@ -57,6 +67,8 @@ export function templateModel(group: WorkerGroup, cluster: Cluster, autoscaler: 
     ),
     allocatable: counted(new Map([...template.resources].map(([name, { value }]) => [name, thousandths(value) ?? 0n]))),
     blank: blankOf(group, autoscaler),
+    hidesResidents: cluster.forbidden.has('daemonsets'),
+    reservedMemory: reservedMemoryOf(template.resources.get('memory')),
   };
   // From 1.33 it adds the beta labels only after it has placed the DaemonSets.
   const early = labelsWhere((key, { source }) => minor < 33 || source.from !== 'autoscaler' || !key.includes('beta.'));

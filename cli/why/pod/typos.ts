@@ -1,5 +1,5 @@
 import { distance } from 'fastest-levenshtein';
-import type { ModelNode, Reason } from '../fit/model-node.ts';
+import { type ModelNode, meets, type Reason } from '../fit/model-node.ts';
 
 /** Names that differ only in a number or a last letter, such as zones and `pool-a`, are siblings and not slips. */
 function isSlipFor(typed: string, real: string): boolean {
@@ -12,16 +12,11 @@ function isSlipFor(typed: string, real: string): boolean {
 }
 
 /** What the pod most likely meant to ask of this node. What some group really has is no slip. */
-export function likelyTypo(
-  { needs = [], resource }: Reason,
-  node: ModelNode,
-  all: readonly ModelNode[],
-): string | undefined {
+export function likelyTypo({ need, resource }: Reason, node: ModelNode, all: readonly ModelNode[]): string | undefined {
   if (resource && !all.some(({ allocatable }) => allocatable.has(resource)))
     return [...node.allocatable].find(([name, amount]) => amount > 0n && isSlipFor(resource, name))?.[0];
-  const [{ key, values } = { key: '', values: [] }] = needs;
-  const isRight = (value?: string): boolean => value !== undefined && (values.length === 0 || values.includes(value));
-  if (!key || all.some(({ labels }) => isRight(labels.get(key)))) return undefined;
+  if (!need || all.some(({ labels }) => meets(need, labels.get(need.key)))) return undefined;
+  const { key, values } = need;
   const own = node.labels.get(key);
   if (own !== undefined) {
     // m5.large is a slip of the finger from m5.xlarge, and another type.
@@ -34,7 +29,7 @@ export function likelyTypo(
       .replace(/[-_]/g, '')
       .toLowerCase();
   const meant = [...node.labels].find(
-    ([other, value]) => isRight(value) && (isSlipFor(key, other) || name(key) === name(other)),
+    ([other, value]) => meets(need, value) && (isSlipFor(key, other) || name(key) === name(other)),
   );
   return meant?.join('=');
 }

@@ -2,84 +2,71 @@ import { listed, sentence } from '../../../shared/basics/text.ts';
 import { objections } from '../fit/fit.ts';
 import { certain } from '../fit/match-labels.ts';
 import type { ModelNode, Reason } from '../fit/model-node.ts';
-import { requestsOf } from '../fit/requests.ts';
-import { takenBy } from '../fit/resources.ts';
+import { amountText, requestsOf, rounded } from '../fit/requests.ts';
+import { roomOnRealNode } from '../fit/resources.ts';
 import type { Cluster } from '../kube/cluster.ts';
 import type { Pod } from '../kube/pods.ts';
-import { type Candidate, inZone } from './candidate.ts';
+import type { Candidate } from './candidate.ts';
+import { inZone } from './delivered.ts';
 
-/** The kubelet and the system keep about this share of a node's memory, or more on a small one. */
-const RESERVED_PERCENT = 10n;
+/** Why the node that comes may not take the pod, though the autoscaler sees a fit or soon will. */
+export type Risk = Pick<Reason, 'says' | 'fix'>;
 
-function clauses(reasons: readonly Reason[]): string {
-  return reasons.map(({ says }) => says).join('; ');
+export function withFix({ says, fix }: Risk): string {
+  return fix ? `${sentence(says)} ${fix}` : sentence(says);
+}
+
+export function fixesOf(reasons: readonly Risk[]): string {
+  return [...new Set(reasons.flatMap(({ fix }) => fix ?? []))].join(' ');
+}
+
+export function allOf(lead: string, reasons: readonly Risk[]): Risk[] {
+  const says = `${lead}: ${reasons.map((it) => it.says).join('; ')}`;
+  return reasons.length > 0 ? [{ says, fix: fixesOf(reasons) }] : [];
 }
 
 /** The autoscaler sets a size, and Auto Scaling picks the zone. */
-function wrongZone(pod: Pod, { group }: Candidate, node: ModelNode, cluster: Cluster): string[] {
-  const { zones } = group.asg;
-  const usable = zones.filter(
-    (zone) => zones.length > 1 && certain(objections(pod, inZone(node, zone), cluster)).length === 0,
-  );
+function wrongZone(pod: Pod, zones: readonly string[], node: ModelNode, cluster: Cluster): Risk[] {
+  if (zones.length < 2) return [];
+  const usable = zones.filter((zone) => certain(objections(pod, inZone(node, zone), cluster)).length === 0);
   if (usable.length === 0 || usable.length === zones.length) return [];
-  return [
-    `It spans ${listed(zones)}, and the pod can run only in ${listed(usable)}, so the new node may come in the wrong zone. Add a group that lies in ${usable[0]} alone.`,
-  ];
+  const says = `it spans ${listed(zones)}, and the pod can run only in ${listed(usable)}, so the new node may come in the wrong zone`;
+  return [{ says, fix: `Add a group that lies in ${usable[0]} alone.` }];
 }
 
-function onceEmpty(pod: Pod, { template }: Candidate, cluster: Cluster, fixOf: (reason: Reason) => Reason): string[] {
-  const reasons = certain(objections(pod, template, cluster)).map(fixOf);
-  const fixes = new Set(reasons.flatMap(({ fix }) => fix ?? []));
-  return reasons.length > 0
-    ? [`It could not start from zero for this pod: ${clauses(reasons)}. ${[...fixes].join(' ')}`]
-    : [];
-}
-
-function inVain(pod: Pod, { delivered }: Candidate, cluster: Cluster): string[] {
-  // What only the template lacks is a reason already, and real nodes have more resources than AWS shows.
+function refusals(pod: Pod, delivered: ModelNode, cluster: Cluster): Risk[] {
+  // Real nodes have more resources than AWS shows.
   const reasons = certain(objections(pod, delivered, cluster)).filter(
     ({ resource }) => !resource || delivered.allocatable.get(resource),
   );
-  if (reasons.length > 0) return [`The node that comes would refuse the pod: ${clauses(reasons)}. ${reasons[0]?.fix}`];
-  const memory = requestsOf(pod.spec).get('memory') ?? 0n;
-  const total = delivered.allocatable.get('memory') ?? 0n;
-  const isTight =
-    memory > 0n &&
-    total > 0n &&
-    (memory + takenBy(delivered.residents, 'memory')) * 100n > total * (100n - RESERVED_PERCENT);
-  return isTight
-    ? [
-        `The pod needs nearly all of the memory, and the template ignores what the kubelet reserves, so a real node may be too small.`,
-      ]
-    : [];
+  return allOf('the node that comes would refuse the pod', reasons);
 }
 
-function notAdvertised(pod: Pod, { copyOf = '' }: ModelNode, cluster: Cluster): string[] {
+function tightMemory(pod: Pod, delivered: ModelNode): Risk[] {
+  const [wanted, room] = [requestsOf(pod.spec).get('memory') ?? 0n, roomOnRealNode('memory', delivered)];
+  if (!delivered.reservedMemory || wanted === 0n || wanted <= room) return [];
+  const less = room > 0n ? `Request ${amountText('memory', rounded('memory', room))} at most, or use` : 'Use';
+  const says =
+    'the pod needs nearly all of the memory, and the template ignores what the kubelet reserves, so a real node may be too small';
+  return [{ says, fix: `${less} a larger instance type.` }];
+}
+
+function notAdvertised(pod: Pod, real: string, { nodes }: Cluster): Risk[] {
   const missing = [...requestsOf(pod.spec)].filter(
-    ([name, amount]) => amount > 0n && !cluster.nodes.get(copyOf)?.allocatable.has(name),
+    ([name, amount]) => amount > 0n && !nodes.get(real)?.allocatable.has(name),
   );
-  return missing.map(([name]) =>
-    sentence(
-      `its node ${copyOf} does not offer ${name}, which the autoscaler assumes from the template, so a new one may come in vain. Check the device plugin`,
-    ),
-  );
+  return missing.map(([name]) => ({
+    says: `its node ${real} does not offer ${name}, which the autoscaler assumes from the template, so a new one may come in vain`,
+    fix: 'Check the device plugin.',
+  }));
 }
 
-/** What may go wrong though the autoscaler sees a fit, or soon will. */
-export function warningsFor(
-  pod: Pod,
-  candidate: Candidate,
-  node: ModelNode,
-  cluster: Cluster,
-  fixOf: (reason: Reason) => Reason,
-): { now: string[]; later: string[] } {
-  return node.copyOf
-    ? {
-        now: [...wrongZone(pod, candidate, node, cluster), ...notAdvertised(pod, node, cluster)],
-        later: onceEmpty(pod, candidate, cluster, fixOf),
-      }
-    : {
-        now: [...wrongZone(pod, candidate, candidate.delivered, cluster), ...inVain(pod, candidate, cluster)],
-        later: [],
-      };
+export function risksOf(pod: Pod, { group, delivered }: Candidate, node: ModelNode, cluster: Cluster): Risk[] {
+  const { zones } = group.asg;
+  if (node.copyOf) return [...wrongZone(pod, zones, node, cluster), ...notAdvertised(pod, node.copyOf, cluster)];
+  const refused = refusals(pod, delivered, cluster);
+  return [
+    ...wrongZone(pod, zones, delivered, cluster),
+    ...(refused.length > 0 ? refused : tightMemory(pod, delivered)),
+  ];
 }

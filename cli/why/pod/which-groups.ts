@@ -1,8 +1,6 @@
 import { InputError } from '../../../shared/basics/input-error.ts';
-import { indexBy } from '../../../shared/basics/list.ts';
 import { count, listed } from '../../../shared/basics/text.ts';
-import { clustersNamed, discoveryClusters, isWorker, managedNodegroup } from '../../../shared/model/cluster-tags.ts';
-import type { Asg } from '../../../shared/model/resources.ts';
+import { clustersNamed, discoveryClusters, isWorker } from '../../../shared/model/cluster-tags.ts';
 import { assertFiltersMatch } from '../../scope.ts';
 import { type Autoscaler, provisionerOf } from '../autoscaler/autoscaler.ts';
 import { isDiscovered } from '../autoscaler/blockers.ts';
@@ -11,23 +9,6 @@ import type { Node } from '../kube/objects.ts';
 import type { Inquiry, Located } from '../sources/inquiry.ts';
 
 const EKS_CONTEXT = /^arn:[\w-]+:eks:[\w-]+:\d+:cluster\/(.+)$/;
-
-/** By instance id. Saved files may be of different moments, so there a node's labels serve as well. */
-export function nodeFinder(
-  { nodes, isLive }: Cluster,
-  { isDump }: Inquiry,
-  all: readonly Located[],
-): (asg: Asg) => Node[] {
-  const owners = new Map(all.flatMap(({ asg }) => asg.instances.map(({ id }) => [id, asg.name] as const)));
-  const byGroup = indexBy([...nodes.values()], ({ instance = '', labels }) => {
-    const nodegroup = labels.get('eks.amazonaws.com/nodegroup');
-    return owners.get(instance) ?? (nodegroup && (isDump || !isLive) ? `nodegroup ${nodegroup}` : []);
-  });
-  return ({ name, tags }) => [
-    ...(byGroup.get(name) ?? []),
-    ...(byGroup.get(`nodegroup ${managedNodegroup(tags)?.name}`) ?? []),
-  ];
-}
 
 function clusterOf({ asg }: Located): string | undefined {
   return clustersNamed(asg.tags)[0];
@@ -48,66 +29,80 @@ interface Question {
   context?: string;
 }
 
+function sourceOf({ context, cluster }: Question): string {
+  return context ? `The context ${context}` : cluster.isLive ? "kubectl's current context" : 'The --kube input';
+}
+
+function accountOf({ isDump, accountId }: Inquiry): string {
+  return isDump ? 'the --from input' : `the account ${accountId ?? ''}`.trim();
+}
+
+/** As the groups that it shows give them, or else the context's name. They must agree with `--cluster`. */
+function clusterNames(shown: readonly Located[], question: Question): string[] {
+  const asked = question.inquiry.cluster;
+  const hints = shown.length > 0 ? shown.map(clusterOf) : [EKS_CONTEXT.exec(question.context ?? '')?.[1]];
+  const names = [...new Set(hints.flatMap((it) => it ?? []))];
+  if (asked && names.length > 0 && !names.includes(asked))
+    throw new InputError(
+      `${sourceOf(question)} is of the cluster ${listed(names)}, not ${asked}. Give the --context of ${asked}.`,
+    );
+  return asked ? [asked] : names;
+}
+
+/** For a cluster that shows none of the account's groups. Files may be partial or old, so they prove nothing. */
+function refuseStranger(question: Question): void {
+  const { inquiry, cluster, autoscaler } = question;
+  if (!cluster.isLive || inquiry.errors.length > 0) return;
+  const nodes = [...cluster.nodes.values()].filter(isMeantForAGroup).length;
+  if (nodes === 0 && !autoscaler.status?.groups?.size) return;
+  const what = nodes > 0 ? count(nodes, 'node') : "autoscaler's groups";
+  throw new InputError(
+    `${sourceOf(question)} is of another cluster: none of its ${what} is in ${accountOf(inquiry)}. Check --context, --profile and --region.`,
+  );
+}
+
+/** With nothing else to go by, the account must have one cluster, or the autoscaler's flags must name one. */
+function ofOneCluster(groups: Located[], isNamed: boolean, { flags, other }: Autoscaler): Located[] {
+  if (placesOf(groups).length <= 1) return groups;
+  const byFlags = discoveryClusters(flags.discovery ?? new Map());
+  const flagged = groups.filter((it) => byFlags.includes(clusterOf(it) ?? ''));
+  if (placesOf(flagged).length === 1) return flagged;
+  if (other && !isNamed) return [];
+  throw new InputError(
+    `There are groups of several clusters: ${listed(placesOf(groups))}. Give --cluster or --region.`,
+  );
+}
+
 /** The groups of the cluster that the pods are in. Its nodes show which that is, or else its autoscaler does. */
 export function groupsOfCluster(all: readonly Located[], question: Question): { groups: Located[]; notes: string[] } {
-  const { inquiry, cluster, autoscaler, context = '' } = question;
-  const nodes = [...cluster.nodes.values()];
-  const instances = new Set(nodes.map(({ instance }) => instance));
+  const { inquiry, cluster, autoscaler } = question;
+  const instances = new Set([...cluster.nodes.values()].map(({ instance }) => instance));
   const holding = all.filter(({ asg }) => asg.instances.some(({ id }) => instances.has(id)));
-  const isFound = ({ asg }: Located): boolean => !asg.deleting && isDiscovered(asg, autoscaler) === true;
   const workers = all.filter(({ asg }) => !asg.deleting && isWorker(asg.tags));
-  const reported = autoscaler.status?.groups ? all.filter(isFound) : [];
-  const shown = holding.length > 0 ? holding : reported;
-  const source = context ? `The context ${context}` : cluster.isLive ? "kubectl's current context" : 'The --kube input';
-  const where = inquiry.isDump ? 'the --from input' : `the account ${inquiry.accountId ?? ''}`.trim();
-
-  const byContext = EKS_CONTEXT.exec(context)?.[1];
-  const candidates =
-    shown.length > 0 ? [...new Set(shown.flatMap((it) => clusterOf(it) ?? []))] : [byContext ?? []].flat();
-  if (inquiry.cluster && candidates.length > 0 && !candidates.includes(inquiry.cluster))
-    throw new InputError(
-      `${source} is of the cluster ${listed(candidates)}, not ${inquiry.cluster}. Give the --context of ${inquiry.cluster}.`,
-    );
-  const strangers = nodes.filter(isMeantForAGroup).length;
-  const isElsewhere =
-    shown.length === 0 && inquiry.errors.length === 0 && (strangers > 0 || Boolean(autoscaler.status?.groups?.size));
-  const noneHere = `${strangers > 0 ? `none of its ${count(strangers, 'node')} is` : "none of its autoscaler's groups is"} in ${where}`;
-  if (isElsewhere && cluster.isLive)
-    throw new InputError(`${source} is of another cluster: ${noneHere}. Check --context, --profile and --region.`);
+  const discovered = all.filter(({ asg }) => !asg.deleting && isDiscovered(asg, autoscaler));
+  const shown = holding.length === 0 && autoscaler.status?.groups ? discovered : holding;
+  const names = clusterNames(shown, question);
+  if (shown.length === 0) refuseStranger(question);
   if (inquiry.errors.length === 0 && !autoscaler.other)
     assertFiltersMatch(
       inquiry,
       all.map(({ asg }) => asg),
     );
 
-  const names = inquiry.cluster ? [inquiry.cluster] : candidates;
-  let members = workers.filter((it) => names.length === 0 || names.includes(clusterOf(it) ?? ''));
-  if (shown.length > 0) members = members.filter((it) => shown.some(({ region }) => region === it.region));
-  if (shown.length > 0 && names.length === 0) members = members.filter((it) => !clusterOf(it));
-  const byFlags = discoveryClusters(autoscaler.flags.discovery ?? new Map());
-  const flagged = members.filter((it) => byFlags.includes(clusterOf(it) ?? ''));
-  if (shown.length === 0 && placesOf(members).length > 1) {
-    if (placesOf(flagged).length === 1) members = flagged;
-    else if (autoscaler.other && names.length === 0) members = [];
-    else
-      throw new InputError(
-        `There are groups of several clusters: ${listed(placesOf(members))}. Give --cluster or --region.`,
-      );
-  }
-
+  const isBeside = (some: readonly Located[], it: Located): boolean => some.some(({ region }) => region === it.region);
+  const named = workers.filter((it) => (names.length > 0 ? names.includes(clusterOf(it) ?? '') : !clusterOf(it)));
+  const members =
+    shown.length > 0
+      ? named.filter((it) => isBeside(shown, it))
+      : ofOneCluster(names.length > 0 ? named : workers, names.length > 0, autoscaler);
   // The autoscaler may also scale a group that no tag ties to the cluster.
-  const regions = new Set([...members, ...shown].map(({ region }) => region));
-  const isOurs = (it: Located): boolean =>
-    members.includes(it) ||
-    (isFound(it) && (regions.has(it.region) || regions.size === 0)) ||
-    (holding.includes(it) && workers.includes(it));
-  const isGuess = shown.length === 0 && names.length === 0 && nodes.length > 0 && members.length > 0;
-  return {
-    groups: all.filter(isOurs).sort((a, b) => (a.asg.name < b.asg.name ? -1 : 1)),
-    notes: isGuess
-      ? [
-          `No instance of these groups is among the cluster's nodes. They are taken to be its groups, as ${where} has no others.`,
-        ]
-      : [],
-  };
+  const known = [...members, ...shown];
+  const groups = new Set([
+    ...members,
+    ...holding.filter((it) => workers.includes(it)),
+    ...discovered.filter((it) => known.length === 0 || isBeside(known, it)),
+  ]);
+  const isGuess = shown.length === 0 && names.length === 0 && instances.size > 0 && members.length > 0;
+  const guess = `No instance of these groups is among the cluster's nodes. They are taken to be its groups, as ${accountOf(inquiry)} has no others.`;
+  return { groups: [...groups].sort((a, b) => (a.asg.name < b.asg.name ? -1 : 1)), notes: isGuess ? [guess] : [] };
 }

@@ -83,6 +83,28 @@ describe('what real nodes have and the template lacks', () => {
   });
 });
 
+describe('the remedy', () => {
+  const remedy = async (object, replies) => (await first([object], replies)).remedy;
+
+  it('holds every step that the pod needs', async () => {
+    const flags = '--node-labels=team=ml --register-with-taints=gpu=true:NoSchedule';
+    expect(await remedy(selecting({ team: 'ml' }), account({}, { DesiredCapacity: 5 }, flags))).toMatch(
+      /^Run `asg-warden fix`\. Give the pod the toleration .*\nRaise the maximum/,
+    );
+    expect(await remedy(selecting({ team: 'serach' }), account({}, {}, '--node-labels=team=search'))).toMatch(
+      /^Did you mean team=search\?.* Run `asg-warden fix`\.$/,
+    );
+  });
+
+  it("leaves a label's present value to the pods that use it", async () =>
+    expect(await remedy(selecting({ team: 'ml' }), account({ [`${NT}label/team`]: 'web' }))).toMatch(
+      /^Allow team=web in the pod's nodeSelector/,
+    ));
+
+  it('of a deprecated label is the one that replaced it', async () =>
+    expect(await remedy(selecting({ 'beta.kubernetes.io/os': 'linux' }), account())).toContain('kubernetes.io/os'));
+});
+
 describe('a typo', () => {
   const labels = { team: 'search', 'eks.amazonaws.com/capacityType': 'SPOT', pool: 'batch-a' };
   const labelled = account(
@@ -136,6 +158,12 @@ describe('several groups', () => {
     });
     expect(status).toBe(1);
     expect((await whyPod([selecting({ team: 'ml' })], of(blocked, named('b', ml)))).status).toBe(0);
+  });
+
+  it('does not offer one whose node would refuse the pod, beside one that would not', async () => {
+    const misled = named('a', { [`${NT}label/${ZONE}`]: 'us-east-1b' });
+    const replies = of(misled, named('b', {}, { AvailabilityZones: ['us-east-1b'] }));
+    expect((await first([selecting({ [ZONE]: 'us-east-1b' })], replies)).summary).toMatch(/^b fits the pod/);
   });
 
   it('asks which cluster, unless it is told', async () => {
@@ -260,6 +288,13 @@ describe('manifests', () => {
     const names = async (...objects) => (await answer(objects)).pods.map(({ name }) => name);
     expect(await names(pod(), applied, foreign, workload('Job', {}, 'new'))).toEqual(['app', 'new']);
     expect(await names(applied)).toEqual(['old']);
+  });
+
+  it('reads the output of a chart from a registry, and yes for true', async () => {
+    const spec = 'spec: {template: {spec: {hostNetwork: yes, containers: [{ports: [{containerPort: 80}]}]}}}';
+    const agent = 'spec: {template: {spec: {containers: [{ports: [{hostPort: 80}]}]}}}';
+    const text = `Pulled: example.com/app:1\nDigest: sha256:0\n---\nkind: Job\n${spec}\n---\nkind: DaemonSet\n${agent}\n`;
+    expect(await fit(text)).toBe('false: port');
   });
 
   it('adds what admission would', async () => {

@@ -73,7 +73,10 @@ describe('a real node', () => {
   it('comes with its DaemonSet pods, and no others', async () => {
     const on = (name, metadata) =>
       pod({ nodeName: 'node-1', ...asking({ cpu: 1 }) }, { name, ...metadata }, { phase: 'Running' });
-    const applied = { ...daemonSet(asking({ cpu: 1 }), 'absent'), metadata: { name: 'absent', uid: 'u-3' } };
+    const applied = {
+      ...daemonSet(asking({ cpu: 1 }), 'absent'),
+      metadata: { name: 'absent', namespace: 'shop', uid: 'u-3' },
+    };
     const there = [node(), on('agent-1', ownedBy('DaemonSet', 'agent')), on('web-1', {}), applied];
     expect(await fit([pod(asking({ cpu: '2920m' })), ...there], occupied())).toBe(true);
     expect(await fit([pod(asking({ cpu: '2921m' })), ...there], occupied())).toBe('false: cpu');
@@ -83,6 +86,61 @@ describe('a real node', () => {
     expect(await fit([pod(asking({ cpu: 2 })), ...there, daemonSet(asking({ cpu: 1 }), 'to-come')], occupied())).toBe(
       'false: cpu',
     );
+  });
+
+  describe('beside a DaemonSet that takes one CPU', () => {
+    const agent = pod(
+      { nodeName: 'node-1', ...asking({ cpu: 1 }) },
+      { name: 'agent-1', ...ownedBy('DaemonSet', 'agent') },
+      { phase: 'Running' },
+    );
+    const set = (cpu, metadata) => ({ ...daemonSet(asking({ cpu })), metadata });
+    const applied = set(1, { name: 'agent', namespace: 'shop', uid: 'u-3' });
+    const fits = (cpu, ...objects) => fit([pod(asking({ cpu })), applied, ...objects], occupied());
+
+    it('counts those of a namespace whose pods were not saved', async () =>
+      expect(await fits(2, node(), agent, set(1, { name: 'cni', namespace: 'kube-system', uid: 'u-4' }))).toBe(
+        'false: cpu',
+      ));
+
+    it('counts its new manifest in its place, even one with no namespace', async () => {
+      const upgraded = set(2, { name: 'agent' });
+      for (const there of [[node(), agent], []])
+        expect([await fits(1, ...there, upgraded), await fits(2, ...there, upgraded)]).toEqual([true, 'false: cpu']);
+    });
+  });
+
+  describe('among many', () => {
+    function among(total, fields, spec) {
+      const ids = Array.from({ length: total }, (_, at) => `i-${at}`);
+      const Instances = ids.map((InstanceId) => ({ ...holding().Instances[0], InstanceId }));
+      return fit(
+        [pod(spec), ...ids.map((id, at) => node({ name: id, id, ...fields(at) }))],
+        account({}, { Instances }),
+      );
+    }
+
+    it('is not the only model if another offers something else', async () => {
+      const gpus = (at) => ({ allocatable: { 'nvidia.com/gpu': at } });
+      expect(await among(2, gpus, asking({ 'nvidia.com/gpu': 1 }))).toBe('null: nvidia.com/gpu');
+    });
+
+    it('is found though each has a label of its own', async () => {
+      const labels = (at) => ({ labels: { serial: `n${at}`, [ZONE]: at < 99 ? 'us-east-1a' : 'us-east-1b' } });
+      expect(await among(100, labels, { nodeSelector: { [ZONE]: 'us-east-1b' } })).toBe('null: selector');
+    });
+  });
+
+  it('is not compared with the template of a group that is never empty', async () => {
+    const said = async (MinSize) => (await whyPod([forMl, mlNode()], account({}, { ...holding(), MinSize }))).stdout;
+    expect(await said(0)).toContain('At zero');
+    expect(await said(1)).not.toContain('zero');
+  });
+
+  it('shows a device plugin that has failed', async () => {
+    const objects = [pod(asking({ 'nvidia.com/gpu': 1 })), node({ allocatable: { 'nvidia.com/gpu': '0' } })];
+    const { remedy } = await first(objects, occupied({ [`${NT}resources/nvidia.com/gpu`]: '1' }));
+    expect(remedy).toContain('Check the device plugin on node-1');
   });
 
   it("gains the template's resources, with a warning", async () => {
@@ -138,6 +196,24 @@ describe("the autoscaler's flags", () => {
     expect(await blockers([autoscaler(args), node()], occupied())).toEqual(kinds),
   );
 
+  it('keep the spaces of a placeholder that was never filled in', async () => {
+    const tag = 'k8s.io/cluster-autoscaler/<YOUR CLUSTER NAME>';
+    const { blockers } = await verdict([pod(), autoscaler([`--node-group-auto-discovery=asg:tag=${tag}`])]);
+    expect(blockers[0].detail).toContain(`lacks the tag ${tag},`);
+  });
+
+  it("take a node group's start-up taint off the node that comes, too", async () => {
+    const managed = (key) => [
+      ...account(MANAGED),
+      nodegroup({ taints: [{ key, value: 'true', effect: 'NO_EXECUTE' }] }),
+    ];
+    for (const key of ['node.cilium.io/agent-not-ready', 'example.com/gate'])
+      expect(await verdict([pod(), autoscaler([DISCOVERY, `--startup-taint=${key}`])], managed(key))).toMatchObject({
+        fits: true,
+        warnings: [],
+      });
+  });
+
   it('replace the usual discovery tags', async () => {
     const untagged = account({ 'k8s.io/cluster-autoscaler/enabled': undefined });
     expect(await blockers([], untagged)).toEqual(['undiscovered']);
@@ -172,7 +248,7 @@ describe("the autoscaler's version", () => {
     expect(await notes('1.34.0')).not.toContain('version');
   });
 
-  it("decides whether it heeds EKS's taints, and a pod's own resources", async () => {
+  it("decides whether it heeds EKS's taints and capacity type, and a pod's own resources", async () => {
     const managed = [
       ...account(MANAGED),
       nodegroup({ taints: [{ key: 'gpu', value: 'true', effect: 'NO_SCHEDULE' }] }),
@@ -181,6 +257,12 @@ describe("the autoscaler's version", () => {
     expect([await under('1.30.7', pod(), managed), await under('1.31.0', pod(), managed)]).toEqual([
       true,
       'false: taint',
+    ]);
+    const spot = [...account(MANAGED), nodegroup({ capacityType: 'SPOT' })];
+    const onSpot = pod({ nodeSelector: { 'eks.amazonaws.com/capacityType': 'SPOT' } });
+    expect([await under('1.28.7', onSpot, spot), await under('1.29.0', onSpot, spot)]).toEqual([
+      'false: selector',
+      true,
     ]);
     const large = pod({ resources: { requests: { cpu: 9 } } });
     expect([await under('1.33.0', large), await under('1.34.0', large)]).toEqual([true, 'false: cpu']);
@@ -206,6 +288,13 @@ describe("the autoscaler's status", () => {
   it('says that a node is on its way', async () => {
     expect((await first([pod(), status(running({ scaleUp: 'status: InProgress' }))])).summary).toContain(
       'is scaling up',
+    );
+  });
+
+  it('says so too of a group that has just ordered its last node', async () => {
+    const objects = [pod(), status(running({ scaleUp: 'status: InProgress' }))];
+    expect((await first(objects, account({}, { DesiredCapacity: 5 }))).summary).toBe(
+      'shop-web fits the pod and is scaling up, so a node may be on its way, but it is at its maximum size.',
     );
   });
 
@@ -266,6 +355,15 @@ describe('another provisioner', () => {
       expect.stringMatching(/^No group fits/),
       expect.stringContaining(name),
     ]);
+  });
+
+  it.each([
+    ['is scaled to zero', [autoscaler(undefined, undefined, { status: { observedGeneration: 2 } })], 'no running pod'],
+    ['left its status behind', [status(running(), 900)], 'is stale'],
+    ['is not seen', [], 'shop-web could add one only if Cluster Autoscaler runs too'],
+  ])('comes first where the autoscaler %s', async (_, objects, rest) => {
+    const { summary } = await first([pod({ priority: -100 }), node({ id: 'i-0bbb', labels: pool }), ...objects]);
+    expect(summary).toMatch(new RegExp(`^This cluster's nodes come from Karpenter.*${rest}`));
   });
 });
 

@@ -4,6 +4,7 @@ import { group, groups, MANAGED, NT, TYPES, template } from '../replies.ts';
 import {
   account,
   asking,
+  autoscaler,
   claim,
   container,
   daemonSet,
@@ -116,12 +117,19 @@ describe('resources', () => {
     expect(await fit([pod(), huge], account({ [`${NT}resources/pods`]: '2' }))).toBe('false: pods');
   });
 
-  it('offers the largest request that fits', async () => {
+  it('offers a request that a real node has room for, too', async () => {
     const agent = daemonSet(asking({ memory: '300M' }));
     const { reasons } = await verdict([pod(asking({ memory: '16Gi' })), agent]);
-    expect(reasons[0].remedy).toBe('Request 16097Mi at most, or use a larger instance type.');
+    const [, memory] = /^Request (\d+Mi) at most/.exec(reasons[0].remedy);
+    expect(await verdict([pod(asking({ memory })), agent])).toMatchObject({ fits: true, warnings: [] });
+    expect(Number.parseInt(memory, 10)).toBeGreaterThan(13 * 1024);
     expect(await fit([pod(asking({ memory: '16097Mi' })), agent])).toBe(true);
     expect(await fit([pod(asking({ memory: '16098Mi' })), agent])).toBe('false: memory');
+  });
+
+  it('names the tag that sets the amount, and reserves nothing from it', async () => {
+    const { reasons } = await verdict([pod(asking({ memory: '9Gi' }))], account({ [`${NT}resources/memory`]: '8Gi' }));
+    expect(reasons[0].remedy).toMatch(/^Request 8Gi at most.* the tag \S+resources\/memory/);
   });
 });
 
@@ -138,6 +146,16 @@ describe('host ports', () => {
     [opening({ hostPort: 80, hostIP: '10.0.0.2' }), opening({ hostPort: 80, hostIP: '10.0.0.1' }), true],
     [opening({}), opening({}), true],
   ])('%j beside %j', async (own, other, result) => expect(await fit([pod(own), daemonSet(other)])).toBe(result));
+
+  it("counts a sidecar's port only if the autoscaler's version does", async () => {
+    const [sidecar] = opening({ hostPort: 80 }).containers;
+    const objects = [
+      pod({ initContainers: [{ ...sidecar, restartPolicy: 'Always' }] }),
+      daemonSet(opening({ hostPort: 80 })),
+    ];
+    const under = (version) => fit([...objects, autoscaler(undefined, version)]);
+    expect([await under('1.32.0'), await under('1.34.0')]).toEqual([true, 'false: port']);
+  });
 
   it('warns of a port that only the real pod of a DaemonSet takes', async () => {
     const { fits, warnings } = await verdict([
@@ -167,6 +185,7 @@ describe('volumes', () => {
     metadata: { name: 'ebs.csi.aws.com' },
     spec,
   });
+  const claimRef = { namespace: 'shop', name: 'data' };
   const exclusive = claim({ volumeName: 'pv-1', accessModes: ['ReadWriteOncePod'] }, 'Bound');
   const holder = pod({ ...mounting('data'), nodeName: 'node-9' }, { name: 'other' }, { phase: 'Running' });
 
@@ -198,6 +217,16 @@ describe('volumes', () => {
     ['that is spare', [waiting, local, volume('us-east-1a')], true],
     ['that is spare but small', [waiting, local, volume('us-east-1a', { capacity: { storage: '9Gi' } })], false],
     ["that is another's", [waiting, local, volume('us-east-1a', { claimRef: { namespace: 'a', name: 'b' } })], false],
+    [
+      'that is reserved for it in another zone',
+      [waiting, local, volume('us-east-1a'), volume('us-east-1b', { claimRef }, 'pv-2')],
+      false,
+    ],
+    [
+      'that is reserved, of another class',
+      [waiting, local, volume('us-east-1a', { claimRef, storageClassName: 'io2' })],
+      false,
+    ],
     ['whose driver tracks capacity', [waiting, storageClass(), driver({ storageCapacity: true })], null],
     ['whose driver does not', [waiting, storageClass(), driver({ storageCapacity: false })], true],
   ])('a volume %s', async (_, objects, fits) => {
@@ -213,6 +242,17 @@ describe('volumes', () => {
     const names = Array.from({ length: 30 }, (_, at) => `data-${at}`);
     const claims = names.map((name) => claim({}, 'Pending', { name }));
     expect(await fit([pod(mounting(...names)), storageClass(), ...claims])).toBe('null: volume');
+    const volumes = names.map((name) => ({ name, awsElasticBlockStore: { volumeID: name } }));
+    expect([await fit([pod({ volumes })]), await fit([pod({ volumes: volumes.slice(0, 1) })])]).toEqual([
+      'null: volume',
+      true,
+    ]);
+  });
+
+  it('does not take a manifest with no namespace to miss the claims that are there', async () => {
+    const set = { ...workload('StatefulSet', {}, 'db', { volumeClaimTemplates: [claim()] }), metadata: { name: 'db' } };
+    const there = [storageClass(), claim({ volumeName: 'pv-1' }, 'Bound', { name: 'data-db-0' }), volume('us-east-1b')];
+    expect(await fit([set, ...there])).toBe('null: volume');
   });
 
   it("makes a StatefulSet's claims, unless they are there already", async () => {
