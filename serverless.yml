@@ -1,5 +1,5 @@
 # The four functions. Their roles, and all that they use, are in infra/stack/.
-# `npm run deploy` deploys this; `npm run package` turns it into plain CloudFormation.
+# The build turns this into the templates that `deploy`, `package` and the Terraform module use. osls can deploy it too.
 service: asg-warden
 frameworkVersion: "4"
 
@@ -88,6 +88,8 @@ functions:
         - ${self:custom.names.emailQueue}
       # For `doctor`, which must not look for the rules on failed launches in a stack from before them.
       WATCHES_LAUNCHES: "true"
+      # For `doctor` and `status`.
+      VERSION: ${self:custom.version}
 
   reconcile:
     name: ${self:custom.functions.reconcile}

@@ -1,10 +1,13 @@
 import { Command, CommanderError } from 'commander';
 import manifest from '../package.json' with { type: 'json' };
 import { errorText } from '../shared/basics/input-error.ts';
+import { addDeploy } from './commands/deploy.ts';
 import { addDoctor } from './commands/doctor.ts';
 import { addExplain } from './commands/explain.ts';
 import { addFix } from './commands/fix.ts';
+import { addPackage } from './commands/package.ts';
 import { addPause } from './commands/pause.ts';
+import { addRemove } from './commands/remove.ts';
 import { addScan } from './commands/scan.ts';
 import { addSimulate } from './commands/simulate.ts';
 import { addStatus } from './commands/status.ts';
@@ -23,6 +26,7 @@ export async function run(args: string[]): Promise<void> {
     .exitOverride();
   for (const add of [addScan, addWhy, addFix, addSimulate, addStatus, addDoctor, addPause, addUndo, addExplain])
     add(program);
+  for (const add of [addDeploy, addRemove, addPackage]) add(program);
 
   try {
     await program.parseAsync(args, { from: 'user' });

@@ -1,3 +1,4 @@
+import manifest from '../package.json' with { type: 'json' };
 import { BATCH_SIZE, BATCH_WINDOW_SECONDS, VISIBILITY_SECONDS } from '../shared/alerts/batching.ts';
 import { severitySchema } from '../shared/model/finding.ts';
 import { eventRuleName, FUNCTIONS, forwardRuleName, functionName, METRICS, NAMES } from '../shared/model/names.ts';
@@ -20,12 +21,12 @@ function overduePeriods(minutes: number): number {
 
 /** What serverless.yml knows as `custom`. Run by hand, osls reads the settings file of the working directory. */
 export async function stackInputs(): Promise<object> {
-  const given = process.env.ASG_WARDEN_SETTINGS;
-  const { parameters, file } = stackSettings(await loadSettings(RULES, given));
+  const { parameters, file } = stackSettings(await loadSettings(RULES));
   return {
     parameters,
     // Encoded, or osls would look for variables in it.
     settingsFile: file && { name: file.name, base64: Buffer.from(file.text).toString('base64') },
+    version: manifest.version,
     names: NAMES,
     functions: Object.fromEntries(FUNCTIONS.map((name) => [name, functionName(name)])),
     homeRules: eventRuleName('*'),

@@ -39,7 +39,10 @@ function resultText({ status, check, detail, fix }: Result): string {
 
 async function doctor(options: DeploymentOptions & { testAlert?: boolean }): Promise<void> {
   const aws = await signIn(options, process.env);
-  const [account, { deployment, unread, warnings }] = await Promise.all([accountIdOf(aws), findDeployment(aws)]);
+  const [account, { deployment, version, unread, warnings }] = await Promise.all([
+    accountIdOf(aws),
+    findDeployment(aws),
+  ]);
   const checks = Object.entries({
     ...CHECKS,
     ...(deployment.settings.alerts.routes.length > 0 && { routes: checkRoutes }),
@@ -56,8 +59,8 @@ async function doctor(options: DeploymentOptions & { testAlert?: boolean }): Pro
     ...unread.map((detail): Result => ({ check: 'regions', status: 'unknown', detail })),
   ];
 
-  if (options.json) printJson({ schemaVersion: 1, account, checks: results, warnings });
-  else print(serviceHeading(account), results.map(resultText).join('\n'));
+  if (options.json) printJson({ schemaVersion: 1, account, version, checks: results, warnings });
+  else print(serviceHeading(account, version), results.map(resultText).join('\n'));
   printWarnings(warnings);
   const any = (wanted: Diagnosis['status']): boolean => results.some(({ status }) => status === wanted);
   process.exitCode = any('unknown') ? EXIT.error : any('problem') ? EXIT.findings : EXIT.clean;

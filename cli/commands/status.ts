@@ -7,7 +7,7 @@ import { RULES } from '../../shared/rules/all-rules.ts';
 import { accountIdOf } from '../../shared/sources/aws/caller.ts';
 import type { GroupRecord, RegionRecord } from '../../shared/state/records.ts';
 import { stillOpen } from '../../shared/state/track-findings.ts';
-import { withStore } from '../deployed-service.ts';
+import { deployedVersion, withStore } from '../deployed-service.ts';
 import { describeDuration } from '../duration.ts';
 import { exitStatus } from '../exit-status.ts';
 import { type DeploymentOptions, example, option } from '../options.ts';
@@ -63,7 +63,7 @@ function status(options: DeploymentOptions & { remedies?: boolean }): Promise<vo
     const now = Date.now();
     const pauses = (await store.pauses()).filter(({ until }) => until > now);
     const { groups, regions, errors } = await readStoredState(store, aws);
-    const account = await accountIdOf(aws);
+    const [account, version] = await Promise.all([accountIdOf(aws), deployedVersion(aws)]);
     const inCluster = ({ cluster }: { cluster: string | null }): boolean =>
       !options.cluster || cluster === options.cluster;
     const open = groups.flatMap(stillOpen).filter(({ finding }) => inCluster(finding));
@@ -83,6 +83,7 @@ function status(options: DeploymentOptions & { remedies?: boolean }): Promise<vo
       printJson({
         schemaVersion: 1,
         account,
+        version,
         findings,
         errors,
         heals: heals.map(({ at, ...heal }) => ({ time: isoTime(at), ...heal })),
@@ -100,7 +101,7 @@ function status(options: DeploymentOptions & { remedies?: boolean }): Promise<vo
         ...pauses.map(describePause),
       ];
       print(
-        serviceHeading(account),
+        serviceHeading(account, version),
         findingsText(findings, options.remedies),
         healsText(heals, now),
         wrap(closing.join('\n')),

@@ -12,7 +12,7 @@ import { readDeployedSettings } from '../../shared/sources/aws/deployed-settings
 import { sdkAccount } from '../../shared/sources/aws/reader.ts';
 import { isWatched } from '../../shared/sources/observe.ts';
 import { isClosedRegion, watchedRegions } from '../../shared/sources/regions.ts';
-import { notDeployed } from '../deployed-service.ts';
+import { notDeployed, versionIn } from '../deployed-service.ts';
 import type { Deployment } from './check.ts';
 
 export async function deployedFunction(
@@ -43,7 +43,7 @@ async function listGroups(aws: AwsClients, settings: Settings, unread: string[])
 /** The settings are the deployed ones, not those of a local file. `unread` says which regions could not be listed. */
 export async function findDeployment(
   aws: AwsClients,
-): Promise<{ deployment: Deployment; unread: string[]; warnings: string[] }> {
+): Promise<{ deployment: Deployment; version: string; unread: string[]; warnings: string[] }> {
   const { arn, variables } = await deployedFunction(aws, 'sweep');
   const [, partition = '', , , accountId = ''] = arn.split(':');
   const settings = await readDeployedSettings(aws, RULES, variables);
@@ -56,6 +56,7 @@ export async function findDeployment(
   const watchesLaunches = 'WATCHES_LAUNCHES' in variables;
   return {
     deployment: { aws, home: aws.homeRegion, partition, accountId, settings, activeRegions, watchesLaunches },
+    version: versionIn(variables),
     unread,
     warnings: settingsWarnings(settings, Date.now(), unread.length > 0 ? undefined : inventory),
   };

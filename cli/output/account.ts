@@ -6,6 +6,8 @@ export function describeAccount(id: string | null, name?: string): string {
   return printable(`account ${id}${name ? ` (${name})` : ''}`);
 }
 
-export function serviceHeading(id: string | null): string {
-  return `The service in ${describeAccount(id)}:`;
+/** `version` is null if it could not be read. */
+export function serviceHeading(id: string | null, version?: string | null): string {
+  const release = version === undefined ? '' : `, version ${printable(version ?? 'unknown')}`;
+  return `The service in ${describeAccount(id)}${release}:`;
 }

@@ -9,10 +9,10 @@ Resources:
       PolicyDocument:
         Version: "2012-10-17"
         Statement:
-          # Not the one name: during an update, some functions still start with the old file.
+          # Any name of this form: during an update, some functions still start with the old file, in its old folder.
           - Effect: Allow
             Action: s3:GetObject
-            Resource: !Sub arn:${AWS::Partition}:s3:::${CodeBucket}/${CodePrefix}settings-*
+            Resource: !Sub arn:${AWS::Partition}:s3:::${CodeBucket}/*settings-????????????????????????????????.yml
 
   RouteParametersPolicy:
     Type: AWS::IAM::Policy

@@ -1,3 +1,5 @@
+import { createHash } from 'node:crypto';
+
 /** The service is deployed once per account, so fixed names let the commands find it however it was installed. */
 export const NAMES = {
   stack: 'asg-warden',
@@ -26,6 +28,11 @@ export type FunctionName = (typeof FUNCTIONS)[number];
 
 export function functionName(name: FunctionName): string {
   return `asg-warden-${name}`;
+}
+
+/** CloudFormation only notices new code by its new key. terraform/main.tf names the zips in the same way. */
+export function zipName(name: FunctionName, zip: Uint8Array): string {
+  return `${name}-${createHash('sha256').update(zip).digest('hex').slice(0, 12)}.zip`;
 }
 
 /** The home region's rule for one service's calls. */

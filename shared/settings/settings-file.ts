@@ -11,7 +11,7 @@ const DEFAULT_FILES = ['asg-warden.yml', 'asg-warden.yaml'];
 const MAX_SETTINGS_MIB = 1;
 
 /** Values stay text, so that a group named 1.30 or 007 keeps its name. The settings' schema says which are numbers. */
-const TEXT_AND_NULL = CORE_SCHEMA.extend({
+export const TEXT_AND_NULL = CORE_SCHEMA.extend({
   implicit: ['bool', 'int', 'float'].map((name) => new Type(`tag:yaml.org,2002:${name}`, { kind: 'scalar' })),
 });
 

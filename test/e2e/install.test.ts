@@ -2,9 +2,11 @@ import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { CloudFormation } from '@aws-sdk/client-cloudformation';
 import { EventBridge } from '@aws-sdk/client-eventbridge';
-import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
 import { AWAY, FORBIDDEN, HOME, startCloud } from './harness/cloud.ts';
 import { groupCall } from './harness/cloudtrail.ts';
+import { deployFirstRelease } from './harness/first-release.ts';
+import { expectLargeSettingsToHold, LARGE_SETTINGS } from './harness/large-settings.ts';
 import { auditPermissions, groupWriters } from './harness/roles.ts';
 import { runService, verdicts } from './harness/service.ts';
 import { problems } from './stories/doctor.ts';
@@ -31,6 +33,19 @@ it('deploys with no settings, and npm run remove takes away the service and its 
   expect(await cloud.away.suspended('workers')).toEqual(['AZRebalance']);
   expect(await cloud.cli('undo', '--yes')).toMatchObject({ status: 2, stderr: expect.stringContaining(FORBIDDEN) });
   expect(await cloud.away.suspended('workers')).toEqual([]);
+});
+
+it("osls upgrades the first release's stack from serverless.yml, with settings that need a file, and removes it", async () => {
+  await cloud.npmRun('build');
+  const before = await deployFirstRelease(cloud);
+  await cloud.configure(LARGE_SETTINGS);
+  onTestFinished(() => cloud.configure({}));
+  await cloud.succeed('npx', 'osls', 'deploy', '--region', HOME);
+  await before.expectKept();
+  await expectLargeSettingsToHold(cloud);
+
+  await cloud.succeed('npx', 'osls', 'remove', '--region', HOME);
+  expect(await cloud.stacks(HOME)).toEqual([]);
 });
 
 describe('the plain CloudFormation from npm run package', () => {

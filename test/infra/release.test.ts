@@ -4,13 +4,13 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { unzipSync } from 'fflate';
 import { afterAll, beforeAll, describe, expect, test } from 'vitest';
-import { ROOT } from '../../infra/osls.ts';
 import { FUNCTIONS, functionName } from '../../shared/model/names.ts';
 import { RULES } from '../../shared/rules/all-rules.ts';
 import { settingsFromEnvironment } from '../../shared/settings/deployed.ts';
 import { parseSettings } from '../../shared/settings/parse-settings.ts';
 import { stackSettings } from '../../shared/settings/stack-parameters.ts';
 import { acceptances } from '../support/acceptances.ts';
+import { releasedTemplate } from '../upgrade/released.ts';
 import { resolveResources } from './resolve.ts';
 
 const CENTRAL = 'arn:aws-cn:sns:cn-northwest-1:444455556666:central';
@@ -45,7 +45,7 @@ const template = (file = 'asg-warden.json') => JSON.parse(String(read(file)));
 beforeAll(() => {
   const config = join(folder, 'settings.yml');
   writeFileSync(config, JSON.stringify(EVERY_SETTING));
-  execFileSync('npm', ['run', '--silent', 'package', '--', '--config', config, '--out', folder], { cwd: ROOT });
+  execFileSync('npm', ['run', '--silent', 'package', '--', '--config', config, '--out', folder]);
 }, 120_000);
 afterAll(() => rmSync(folder, { recursive: true }));
 
@@ -219,6 +219,32 @@ describe('what AWS checks and an emulator does not', () => {
     };
     expect(forwarder('cn-northwest-1').map(({ Targets }) => Targets)).toEqual(Array(4).fill([target]));
     expect(forwarder('cn-north-1')).toEqual([]);
+  });
+});
+
+describe("an upgrade of the first release's stack", () => {
+  const before = releasedTemplate();
+
+  test('takes each of its parameters, with every value that it took', () => {
+    for (const [name, { Type, AllowedPattern, AllowedValues }] of Object.entries(before.Parameters)) {
+      const now = template().Parameters[name];
+      expect([now.Type, now.AllowedPattern, now.AllowedValues]).toEqual([Type, AllowedPattern, AllowedValues]);
+    }
+  });
+
+  test('replaces nothing that holds data, or that others refer to', () => {
+    const bucket = JSON.parse(readFileSync('dist/templates/bucket.json', 'utf8'));
+    const now = { ...bucket.Resources, ...template().Resources };
+    // The properties whose change makes CloudFormation build a new resource.
+    const identity = ({ Type, Properties }) => [
+      Type,
+      Object.entries(Properties).filter(([key]) => /(?<!Display)Name$|^(?:Path|FifoQueue|KeySchema)$/.test(key)),
+    ];
+    const kept = Object.entries(before.Resources).filter(([, { Type }]) =>
+      /::(?:Table|Queue|Topic|Key|Bucket|Role|Function|LogGroup)$/.test(Type),
+    );
+    expect(kept).toHaveLength(25);
+    for (const [id, resource] of kept) expect(identity(now[id]), id).toEqual(identity(resource));
   });
 });
 

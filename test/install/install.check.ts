@@ -4,7 +4,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath, pathToFileURL } from 'node:url';
 import { promisify } from 'node:util';
-import { afterAll, beforeAll, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, inject, test } from 'vitest';
 import { awsEnvironment, startMoto } from '../e2e/harness/moto.ts';
 import { SeededRegion } from '../e2e/harness/seed.ts';
 
@@ -24,15 +24,10 @@ afterAll(async () => {
   await rm(scratch, { recursive: true, force: true });
 });
 
-async function tarball() {
-  const { stdout } = await run('npm', ['pack', '--silent', '--pack-destination', scratch], { cwd: CHECKOUT });
-  return join(scratch, stdout.trim());
-}
-
 describe.each([
-  { kind: 'npm pack', region: 'us-east-1', source: tarball },
+  { kind: 'npm pack', region: 'us-east-1', source: inject('tarball') },
   // What is committed, which npm clones and builds by itself.
-  { kind: 'a git URL', region: 'eu-west-1', source: async () => `git+${pathToFileURL(CHECKOUT).href}` },
+  { kind: 'a git URL', region: 'eu-west-1', source: `git+${pathToFileURL(CHECKOUT).href}` },
 ])('installed from $kind', ({ region, source }) => {
   let folder: string;
 
@@ -40,7 +35,7 @@ describe.each([
     folder = join(scratch, region);
     await mkdir(folder);
     await writeFile(join(folder, 'package.json'), '{}');
-    await run('npm', ['install', '--no-audit', '--no-fund', await source()], { cwd: folder });
+    await run('npm', ['install', '--no-audit', '--no-fund', source], { cwd: folder });
   });
 
   function warden(...words: string[]) {

@@ -10,3 +10,8 @@ export async function released() {
   // By then the queue shows again the messages whose passes failed.
   return { ...left, table, upgradedAt: Date.parse(left.time) + 2 * MINUTE };
 }
+
+/** What that release's `osls package` wrote with no settings, less its white space. */
+export function releasedTemplate() {
+  return JSON.parse(readFileSync(new URL('stack-of-0cf7e94.template', import.meta.url), 'utf8'));
+}

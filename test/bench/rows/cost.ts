@@ -14,8 +14,8 @@ const KNOWN_TYPES =
 
 const folder = mkdtempSync(join(tmpdir(), 'asg-warden-bench-'));
 process.on('exit', () => rmSync(folder, { recursive: true }));
-const packaging = ['infra/main.ts', 'package', '--config', 'test/bench/harness/defaults.yml', '--out', folder];
-execFileSync(process.execPath, [...process.execArgv, ...packaging], { stdio: 'pipe' });
+const packaging = ['dist/cli/main.mjs', 'package', '--config', 'test/bench/harness/defaults.yml', '--out', folder];
+execFileSync(process.execPath, packaging, { stdio: 'pipe' });
 const { Resources, Parameters, Conditions } = JSON.parse(readFileSync(join(folder, 'asg-warden.json'), 'utf8'));
 
 /** A condition's value, with every parameter at its default. */

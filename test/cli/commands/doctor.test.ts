@@ -27,7 +27,7 @@ const arn = (service, name) => `arn:aws:${service}:us-east-1:111122223333:${name
 const regions = ['us-east-1', 'eu-west-1'];
 const notFound = awsError('ResourceNotFoundException');
 
-function deployedWith(SLACK_PARAMETER, EMAIL_ADDRESS, release = { WATCHES_LAUNCHES: 'true' }) {
+function deployedWith(SLACK_PARAMETER, EMAIL_ADDRESS, release = { WATCHES_LAUNCHES: 'true', VERSION: '7.1.0' }) {
   const Variables = {
     SETTINGS: JSON.stringify({ regions }),
     MODE: 'heal',
@@ -90,8 +90,8 @@ test('a working deployment passes every check', async () => {
   const { status, stdout } = await cli('doctor');
   expect([status, stdout.match(/^ok/gm).length]).toEqual([0, 9]);
   expect(stdout).not.toContain('SECRET');
-  expect(stdout).toMatch(/^The service in account 111122223333:/);
-  expect((await cli('doctor', '--json')).json().account).toBe('111122223333');
+  expect(stdout).toMatch(/^The service in account 111122223333, version 7.1.0:/);
+  expect((await cli('doctor', '--json')).json()).toMatchObject({ account: '111122223333', version: '7.1.0' });
 });
 
 test('the rules for failed launches are missed only in a release that has them', async () => {

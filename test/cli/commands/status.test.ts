@@ -1,7 +1,8 @@
 import { DynamoDBClient, PutItemCommand, QueryCommand } from '@aws-sdk/client-dynamodb';
+import { LambdaClient } from '@aws-sdk/client-lambda';
 import { mockClient } from 'aws-sdk-client-mock';
 import { beforeEach, expect, test } from 'vitest';
-import { cli } from '../../support/cli.ts';
+import { awsError, cli } from '../../support/cli.ts';
 import { managed } from '../../support/groups.ts';
 import { OneGroup } from '../../support/service.ts';
 
@@ -15,7 +16,10 @@ mockClient(DynamoDBClient)
     return { Count: items.length, Items: items.map(([key, json]) => ({ sk: { S: key }, json: { S: json } })) };
   });
 
+const lambda = mockClient(LambdaClient);
+
 beforeEach(async () => {
+  lambda.resolves({ Environment: { Variables: { VERSION: '7.1.0' } } });
   web = new OneGroup(managed({ asg: { suspended: ['Terminate'] } }));
   web.now = Date.now();
   await web.store.saveRegion({ version: 1, region: 'eu-west-1', groups: 1, completedAt: web.now });
@@ -65,4 +69,13 @@ test('status --json gives the account, and the key that the notice had', async (
   const announced = web.topic.at(-1).findings.find(({ rule }) => rule === 'blocked-scaling');
   expect([account, announced.key.length]).toEqual(['111122223333', 22]);
   expect(findings).toMatchObject([{ account, key: announced.key }]);
+});
+
+test('status shows the deployed version, and works without the right to read it', async () => {
+  expect((await cli('status')).stdout).toContain('version 7.1.0:');
+  lambda.resolves({ Environment: { Variables: { MODE: 'heal' } } });
+  expect((await cli('status', '--json')).json().version).toBe('0.1.0');
+  lambda.rejects(awsError('AccessDeniedException'));
+  expect((await cli('status', '--json')).json()).toMatchObject({ version: null, errors: [] });
+  expect((await cli('status')).stdout).toContain('version unknown:');
 });

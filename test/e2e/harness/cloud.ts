@@ -13,11 +13,11 @@ export function arn(service: string, resource: string, region = HOME) {
 }
 
 /** An empty account of three regions, one closed by the organisation, and a copy of the project that points at it. */
-export async function startCloud() {
+export async function startCloud(makeProject = copyProject) {
   const moto = await startMoto();
   const proxy = await startProxy(moto.url);
   proxy.interceptors.push(onlyRegions(HOME, AWAY, FORBIDDEN), deniedByOrganisation(FORBIDDEN));
-  const project = await copyProject(awsEnvironment(proxy.url, HOME));
+  const project = await makeProject(awsEnvironment(proxy.url, HOME));
   const cleanUps: (() => unknown)[] = [];
   const regions = () => ({ home: new SeededRegion(moto.url, HOME), away: new SeededRegion(moto.url, AWAY) });
 

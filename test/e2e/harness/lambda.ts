@@ -8,8 +8,11 @@ import type { FunctionConfiguration } from '@aws-sdk/client-lambda';
 import { awsEnvironment, tool } from './moto.ts';
 import type { Project } from './project.ts';
 
-async function unpack({ folder, succeed }: Project, { FunctionName, Handler, CodeSha256 }: FunctionConfiguration) {
-  const zip = join(folder, `dist/functions/${Handler.split('.')[0]}.zip`);
+async function unpack(
+  { folder, dist, succeed }: Project,
+  { FunctionName, Handler, CodeSha256 }: FunctionConfiguration,
+) {
+  const zip = join(dist, `functions/${Handler.split('.')[0]}.zip`);
   const digest = createHash('sha256').update(await readFile(zip));
   if (digest.digest('base64') !== CodeSha256) throw new Error(`${FunctionName} was not deployed from ${zip}`);
   const task = await mkdtemp(join(folder, 'task-'));

@@ -2,16 +2,19 @@
 
 import json
 import logging
+import re
 import sys
 
 from moto.autoscaling.exceptions import ValidationError
 from moto.autoscaling.models import AutoScalingBackend
 from moto.awslambda.models import LambdaBackend
+from moto.cloudformation import parsing
 from moto.cloudformation.models import Stack
 from moto.cloudwatch.models import cloudwatch_backends
 from moto.core.common_models import CloudFormationModel
 from moto.events.models import EventPattern
 from moto.events.responses import EventsHandler
+from moto.iam.models import Role
 from moto.server import ThreadedMotoServer
 from moto.sns.models import sns_backends
 from moto.sqs.models import Queue
@@ -30,6 +33,27 @@ Stack.stack_resources = property(lambda stack: [it for it in stack.resource_map.
 
 # moto fails to delete a stack whose exports came with an update. Nothing imports them.
 Stack.exports = property(lambda stack: [])
+
+# moto does not see that a resource uses a changed parameter inside an Fn::Sub.
+parsing.get_references_from_template = lambda it: re.findall(r'(?:"Ref": "|\$\{)(\w+)', json.dumps(it, default=str))
+
+# moto updates a resource whose condition is false.
+update_resource = parsing.parse_and_update_resource
+parsing.parse_and_update_resource = lambda name, given, stack, **where: (
+    update_resource(name, given, stack, **where)
+    if "Condition" not in given or stack.lazy_condition_map[given["Condition"]]
+    else None
+)
+
+
+def update_role(original_resource, cloudformation_json, **_):
+    """moto leaves a role's policies as they were."""
+    for policy in cloudformation_json["Properties"]["Policies"]:
+        original_resource.put_policy(policy["PolicyName"], policy["PolicyDocument"])
+    return original_resource
+
+
+Role.update_from_cloudformation_json = update_role
 
 # moto fires a schedule's rule, which has no pattern, on every event.
 matches_event = EventPattern.matches_event

@@ -14,6 +14,18 @@ export async function copyProject(aws: Record<string, string>) {
   for (const name of (await readdir(CHECKOUT)).filter((entry) => !NOT_SOURCE.test(entry)))
     await cp(join(CHECKOUT, name), join(folder, name), { recursive: true });
   await symlink(join(CHECKOUT, 'node_modules'), join(folder, 'node_modules'));
+  return projectIn(folder, join(folder, 'dist'), aws);
+}
+
+/** A folder that holds nothing but the installed package. */
+export async function installPackage(tarball: string, aws: Record<string, string>) {
+  const folder = await mkdtemp(join(tmpdir(), 'asg-warden-e2e-'));
+  const project = projectIn(folder, join(folder, 'node_modules/asg-warden/dist'), aws);
+  await project.succeed('npm', 'install', '--prefix', folder, '--offline', '--no-audit', tarball);
+  return project;
+}
+
+function projectIn(folder: string, dist: string, aws: Record<string, string>) {
   const env = { ...aws, PATH: process.env.PATH, HOME: folder, npm_config_update_notifier: 'false' };
 
   function run(program: string, ...words: string[]) {
@@ -32,9 +44,11 @@ export async function copyProject(aws: Record<string, string>) {
 
   return {
     folder,
+    dist,
+    run,
     succeed,
     npmRun: (script: string) => succeed('npm', 'run', script),
-    cli: (...words: string[]) => run(process.execPath, 'dist/cli/main.mjs', ...words),
+    cli: (...words: string[]) => run(process.execPath, join(dist, 'cli/main.mjs'), ...words),
     configure: (settings: object) => writeFile(join(folder, 'asg-warden.yml'), stringify(settings)),
     remove: () => rm(folder, { recursive: true, force: true }),
   };

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { CloudWatchClient, SetAlarmStateCommand } from '@aws-sdk/client-cloudwatch';
 import { EKSClient, ListClustersCommand } from '@aws-sdk/client-eks';
 import { describe, expect, it } from 'vitest';
-import { findStack } from '../../../../infra/stacks.ts';
+import { findStack } from '../../../../cli/install/stacks.ts';
 import { sdkAnnouncers } from '../../../../shared/alerts/channels/announcers.ts';
 import { serviceNotice } from '../../../../shared/model/notice.ts';
 import { sdkQueues } from '../../../../shared/pipeline/sqs-queues.ts';

@@ -8,8 +8,8 @@ import {
 } from '@aws-sdk/client-cloudformation';
 import { mockClient } from 'aws-sdk-client-mock';
 import { beforeEach, expect, test, vi } from 'vitest';
-import { arrangeForwarders } from '../../infra/forwarders.ts';
-import { AwsClients } from '../../shared/sources/aws/clients.ts';
+import { arrangeForwarders } from '../../../cli/install/forwarders.ts';
+import { AwsClients } from '../../../shared/sources/aws/clients.ts';
 
 const HOME = 'us-east-1';
 const BY_ORGANISATION = 'not authorized, with an explicit deny in a service control policy';
@@ -58,9 +58,8 @@ beforeEach(() => {
 function watch(...watched: string[]) {
   return arrangeForwarders({
     aws: new AwsClients(HOME),
-    rolePath: '/',
     enabled: [HOME, 'eu-west-1', 'sa-east-1'],
-    watched,
+    forwarder: { regions: watched, template: {}, rolePath: '/', tags: {} },
   });
 }
 

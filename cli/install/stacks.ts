@@ -1,6 +1,7 @@
 import {
   CloudFormationClient,
   CreateStackCommand,
+  type CreateStackInput,
   DeleteStackCommand,
   DescribeStackEventsCommand,
   DescribeStacksCommand,
@@ -10,13 +11,12 @@ import {
   waitUntilStackDeleteComplete,
   waitUntilStackUpdateComplete,
 } from '@aws-sdk/client-cloudformation';
-import { call } from '../shared/sources/aws/call.ts';
-import type { AwsClients } from '../shared/sources/aws/clients.ts';
-import { CallFailure } from '../shared/sources/failure.ts';
-import type { Template } from './template.ts';
+import { call } from '../../shared/sources/aws/call.ts';
+import type { AwsClients } from '../../shared/sources/aws/clients.ts';
+import { CallFailure } from '../../shared/sources/failure.ts';
 
 /** CloudFormation tells these cases from real errors only by its message. */
-function except(harmless: RegExp): (error: unknown) => undefined {
+export function except(harmless: RegExp): (error: unknown) => undefined {
   return (error) => {
     if (!(error instanceof CallFailure && harmless.test(error.message))) throw error;
   };
@@ -31,6 +31,17 @@ export async function findStack(aws: AwsClients, region: string, StackName: stri
 
 export function parameterOf(stack: Stack | undefined, key: string): string | undefined {
   return stack?.Parameters?.find(({ ParameterKey }) => ParameterKey === key)?.ParameterValue;
+}
+
+/** Those that may be set again. */
+export function tagsOf(stack: Stack | undefined): Record<string, string> {
+  const tags = (stack?.Tags ?? []).map(({ Key = '', Value = '' }) => [Key, Value] as const);
+  return Object.fromEntries(tags.filter(([key]) => !key.startsWith('aws:')));
+}
+
+/** A stack whose creation failed is still listed, and cannot be updated. */
+export function wasCreated(stack: Stack | undefined): boolean {
+  return stack !== undefined && stack.StackStatus !== 'ROLLBACK_COMPLETE' && stack.StackStatus !== 'ROLLBACK_FAILED';
 }
 
 /** The waiters only say that a stack failed. Its events say why. */
@@ -63,24 +74,29 @@ export async function deleteStack(aws: AwsClients, region: string, StackName: st
   await settle(aws, region, StackName, waitUntilStackDeleteComplete);
 }
 
+/** A parameter that is left out takes the template's default. Tags are added to the stack's own. */
+interface StackInput extends Pick<CreateStackInput, 'TemplateBody' | 'TemplateURL'> {
+  parameters?: Record<string, string>;
+  tags: Record<string, string>;
+}
+
 export async function putStack(
   aws: AwsClients,
   region: string,
   StackName: string,
-  template: Template,
-  parameters: Record<string, string>,
+  { parameters = {}, tags, ...template }: StackInput,
 ): Promise<void> {
   const client = aws.get(CloudFormationClient, region);
-  const input = {
+  const stack = await findStack(aws, region, StackName);
+  const input: CreateStackInput = {
+    ...template,
     StackName,
-    TemplateBody: JSON.stringify(template),
+    Capabilities: ['CAPABILITY_NAMED_IAM'],
     Parameters: Object.entries(parameters).map(([ParameterKey, ParameterValue]) => ({ ParameterKey, ParameterValue })),
+    Tags: Object.entries({ ...tagsOf(stack), ...tags }).map(([Key, Value]) => ({ Key, Value })),
   };
-  const status = (await findStack(aws, region, StackName))?.StackStatus;
-  // A stack whose creation failed cannot be updated.
-  const neverCreated = status === 'ROLLBACK_COMPLETE' || status === 'ROLLBACK_FAILED';
-  if (neverCreated) await deleteStack(aws, region, StackName);
-  if (neverCreated || !status) {
+  if (!wasCreated(stack)) {
+    if (stack) await deleteStack(aws, region, StackName);
     await call('cloudformation:CreateStack', () => client.send(new CreateStackCommand(input)));
     return await settle(aws, region, StackName, waitUntilStackCreateComplete);
   }

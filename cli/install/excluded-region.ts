@@ -1,8 +1,8 @@
 import { CloudFormationClient, DeleteStackCommand, DescribeStacksCommand } from '@aws-sdk/client-cloudformation';
-import { messageOf, shellCommand } from '../shared/basics/text.ts';
-import { SECOND } from '../shared/basics/time.ts';
-import { NAMES } from '../shared/model/names.ts';
-import type { AwsClients } from '../shared/sources/aws/clients.ts';
+import { messageOf, shellCommand } from '../../shared/basics/text.ts';
+import { SECOND } from '../../shared/basics/time.ts';
+import { NAMES } from '../../shared/model/names.ts';
+import type { AwsClients } from '../../shared/sources/aws/clients.ts';
 import { parameterOf } from './stacks.ts';
 
 const TIME_LIMIT = 5 * SECOND;

@@ -1,30 +1,28 @@
-import { messageOf, printable } from '../shared/basics/text.ts';
-import { NAMES } from '../shared/model/names.ts';
-import type { AwsClients } from '../shared/sources/aws/clients.ts';
-import { failedAs } from '../shared/sources/failure.ts';
+import { messageOf, printable } from '../../shared/basics/text.ts';
+import { NAMES } from '../../shared/model/names.ts';
+import type { AwsClients } from '../../shared/sources/aws/clients.ts';
+import { failedAs } from '../../shared/sources/failure.ts';
 import { leaveExcludedRegion } from './excluded-region.ts';
-import { forwarderTemplate } from './rules.ts';
+import type { Template } from './release.ts';
 import { deleteStack, findStack, parameterOf, putStack } from './stacks.ts';
 
 export interface Forwarding {
   aws: AwsClients;
-  rolePath: string;
   enabled: readonly string[];
-  /** The regions that should forward. Every other loses its forwarder. */
-  watched: readonly string[];
+  /** Every region but these loses its forwarder. */
+  forwarder?: { regions: readonly string[]; template: Template; rolePath: string; tags: Record<string, string> };
   /** These may be unreachable. */
   excluded?: readonly string[];
 }
 
-async function arrange(
-  region: string,
-  { aws, rolePath, enabled, watched, excluded }: Forwarding,
-): Promise<string | undefined> {
+async function arrange(region: string, { aws, enabled, forwarder, excluded }: Forwarding): Promise<string | undefined> {
   const home = aws.homeRegion;
   if (!enabled.includes(region)) return 'skipped: it is not enabled in this account';
   if (excluded?.includes(region)) return await leaveExcludedRegion(aws, region);
-  if (region !== home && watched.includes(region)) {
-    await putStack(aws, region, NAMES.forwarderStack, forwarderTemplate(), { HomeRegion: home, RolePath: rolePath });
+  if (region !== home && forwarder?.regions.includes(region)) {
+    const { template, rolePath, tags } = forwarder;
+    const parameters = { HomeRegion: home, RolePath: rolePath };
+    await putStack(aws, region, NAMES.forwarderStack, { TemplateBody: JSON.stringify(template), parameters, tags });
     return `forwards to ${home}`;
   }
   // One that forwards elsewhere is not this deployment's, as when `remove` is given the wrong region.
@@ -36,7 +34,7 @@ async function arrange(
 /** Prints a line for each region. One region's failure stops no other, and is thrown at the end. */
 export async function arrangeForwarders(forwarding: Forwarding): Promise<void> {
   const failed: string[] = [];
-  const regions = [...new Set([...forwarding.enabled, ...forwarding.watched])];
+  const regions = [...new Set([...forwarding.enabled, ...(forwarding.forwarder?.regions ?? [])])];
   await Promise.all(
     regions.map(async (region) => {
       const outcome = await arrange(region, forwarding).catch((error) => {

@@ -1,8 +1,8 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { leaveExcludedRegion } from '../../infra/excluded-region.ts';
-import { AwsClients } from '../../shared/sources/aws/clients.ts';
+import { leaveExcludedRegion } from '../../../cli/install/excluded-region.ts';
+import { AwsClients } from '../../../shared/sources/aws/clients.ts';
 
 test('a region that never answers is given up after five seconds, with no retry', async () => {
   const timer = new AbortController();

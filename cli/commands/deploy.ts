@@ -1,0 +1,115 @@
+import { type Command, InvalidArgumentError } from 'commander';
+import manifest from '../../package.json' with { type: 'json' };
+import { InputError } from '../../shared/basics/input-error.ts';
+import { count, printable, shellCommand } from '../../shared/basics/text.ts';
+import type { Settings } from '../../shared/settings/schema.ts';
+import { defaultFile } from '../../shared/settings/settings-file.ts';
+import { stackSettings } from '../../shared/settings/stack-parameters.ts';
+import { watchedRegions } from '../../shared/sources/regions.ts';
+import { deployedVersion } from '../deployed-service.ts';
+import { EXIT } from '../exit-status.ts';
+import { firstSweepText } from '../install/first-sweep.ts';
+import { arrangeForwarders } from '../install/forwarders.ts';
+import { releaseFor } from '../install/release.ts';
+import { ownBucket, putService } from '../install/service-stack.ts';
+import { settingsFor } from '../install/settings.ts';
+import { findSite, type Site } from '../install/site.ts';
+import { parameterOf, tagsOf, wasCreated } from '../install/stacks.ts';
+import { type DeploymentOptions, example, option } from '../options.ts';
+import { confirm, print, wrap } from '../output/terminal.ts';
+
+type Tags = Record<string, string>;
+
+function changedParameters({ stack }: Site, settings: Settings): string[] {
+  const wanted = Object.entries(stackSettings(settings).parameters);
+  return wanted.filter(([key, value]) => (parameterOf(stack, key) ?? value) !== value).map(([key]) => key);
+}
+
+async function refuseUnsafeUpdate(site: Site, settings: Settings, config?: string): Promise<void> {
+  if (!(await ownBucket(site.aws))) {
+    throw new InputError(
+      `The stack in ${site.name} takes its code from a bucket that it does not own, as with Terraform or the ` +
+        'templates of `package`. Upgrade it the way that it was installed, or remove it first.',
+    );
+  }
+  // From another folder, the defaults would turn report mode into healing and drop every exclusion.
+  const forgotten = config ? [] : changedParameters(site, settings);
+  if (forgotten.length > 0) {
+    throw new InputError(
+      `There is no settings file, and the deployed service has its own ${forgotten.join(', ')}. ` +
+        'Pass --config with its settings, or with a file that holds {} to go back to the defaults.',
+    );
+  }
+  const { rolePath } = settings.iam;
+  const deployedPath = parameterOf(site.stack, 'RolePath') ?? rolePath;
+  if (deployedPath !== rolePath) {
+    throw new InputError(
+      `iam.rolePath is ${rolePath}, but the deployed roles are under ${deployedPath} and IAM cannot move a role. ` +
+        'Keep that path, or run `asg-warden remove` first.',
+    );
+  }
+}
+
+async function headline(site: Site, settings: Settings, regions: number, config?: string): Promise<string> {
+  const deployed = site.stack && (await deployedVersion(site.aws));
+  const changed = changedParameters(site, settings);
+  const sentences = [
+    `asg-warden ${manifest.version} goes to ${site.name}${deployed ? `, in place of ${deployed}` : ''}.`,
+    `It will watch ${count(regions, 'region')} in ${settings.mode} mode, with ${config ? `the settings in ${config}` : 'the default settings'}.`,
+    ...(changed.length > 0 ? [`Parameters that change: ${changed.join(', ')}.`] : []),
+  ];
+  return wrap(printable(sentences.join(' ')));
+}
+
+async function deploy(options: DeploymentOptions & { tag?: Tags }): Promise<void> {
+  const config = options.config ?? defaultFile();
+  const settings = await settingsFor('deploy', config);
+  const release = await releaseFor(settings);
+  const site = await findSite(options, settings);
+  const { aws, enabled, stack } = site;
+  const watched = await watchedRegions({ enabledRegions: async () => enabled }, settings);
+  const isNew = !wasCreated(stack);
+  if (!isNew) await refuseUnsafeUpdate(site, settings, config);
+
+  print(await headline(site, settings, watched.length, config));
+  if (!options.yes) {
+    print(`\n${(await firstSweepText(site, settings)).filter(Boolean).join('\n\n')}`);
+    if (!(await confirm(`Deploy to account ${site.accountId}?`))) {
+      print('Nothing was changed.');
+      process.exitCode = EXIT.findings;
+      return;
+    }
+  }
+
+  console.error('Waiting for CloudFormation, which can take some minutes.');
+  const tags = { ...tagsOf(stack), ...options.tag };
+  await putService(aws, release, { tags, isNew });
+  const forwarder = { template: release.forwarder, rolePath: settings.iam.rolePath, tags, regions: watched };
+  await arrangeForwarders({ aws, enabled, forwarder, excluded: settings.excludeRegions });
+  const where = ['--region', aws.homeRegion, ...(options.profile ? ['--profile', options.profile] : [])];
+  print(
+    `\nDeployed in ${site.name}, in ${settings.mode} mode. To check that it can work:\n` +
+      `  ${shellCommand('npx', 'asg-warden', 'doctor', ...where)}`,
+  );
+}
+
+function withTag(text: string, earlier?: Tags): Tags {
+  const [, key, value] = /^(?!aws:)([^=]{1,128})=(.{1,256})$/i.exec(text) ?? [];
+  if (!key || !value)
+    throw new InvalidArgumentError('Write KEY=VALUE, of 1 to 128 and 1 to 256 characters. AWS keeps aws: for itself.');
+  return { ...earlier, [key]: value };
+}
+
+export function addDeploy(program: Command): void {
+  program
+    .command('deploy')
+    .summary('install or upgrade the service in one account')
+    .description('Installs or upgrades the service. It shows the account and what would be healed, and asks first.')
+    .addOption(option.homeRegion())
+    .option('--tag <key=value>', 'tag the stacks and what they hold; earlier tags stay (repeatable)', withTag)
+    .addOption(option.yes())
+    .addOption(option.config())
+    .addOption(option.profile())
+    .addHelpText('after', example('deploy --region us-east-1'))
+    .action(deploy);
+}

@@ -1,0 +1,33 @@
+import { mkdir, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import type { Command } from 'commander';
+import { printable } from '../../shared/basics/text.ts';
+import { releaseFor } from '../install/release.ts';
+import { settingsFor } from '../install/settings.ts';
+import { example, option, single } from '../options.ts';
+import { print } from '../output/terminal.ts';
+
+const MOST_INLINE_BYTES = 51_200;
+
+async function writeRelease({ config, out = 'release' }: { config?: string; out?: string }): Promise<void> {
+  const { service, forwarder, files } = await releaseFor(await settingsFor('package', config));
+  // Not indented, so that it can be passed inline.
+  const template = `${JSON.stringify(service)}\n`;
+  const all = new Map([['asg-warden.json', template], ['forwarder.json', `${JSON.stringify(forwarder)}\n`], ...files]);
+  await mkdir(out, { recursive: true });
+  for (const [name, contents] of all) await writeFile(join(out, name), contents);
+  print(`Wrote to ${printable(out)}: ${[...all.keys()].join(', ')}`);
+  if (Buffer.byteLength(template) > MOST_INLINE_BYTES)
+    print('With these settings asg-warden.json is too large for --template-body. Upload it, and use --template-url.');
+}
+
+export function addPackage(program: Command): void {
+  program
+    .command('package')
+    .summary('write plain CloudFormation and the zips')
+    .description('Writes the templates and the files for their bucket. It needs no credentials.')
+    .option('--out <folder>', 'where to write them (default: release)', single)
+    .addOption(option.config())
+    .addHelpText('after', example('package --out release'))
+    .action(writeRelease);
+}

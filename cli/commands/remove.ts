@@ -1,0 +1,50 @@
+import type { Command } from 'commander';
+import { InputError } from '../../shared/basics/input-error.ts';
+import { EXIT } from '../exit-status.ts';
+import { arrangeForwarders } from '../install/forwarders.ts';
+import { deleteService } from '../install/service-stack.ts';
+import { settingsFor } from '../install/settings.ts';
+import { findSite } from '../install/site.ts';
+import { parameterOf } from '../install/stacks.ts';
+import { type DeploymentOptions, example, option } from '../options.ts';
+import { confirm, print, wrap } from '../output/terminal.ts';
+
+async function remove(options: DeploymentOptions): Promise<void> {
+  const settings = await settingsFor('remove', options.config);
+  const { aws, accountId, name, enabled, stack } = await findSite(options, settings);
+  // Its bucket would be emptied before CloudFormation refused.
+  if (stack?.EnableTerminationProtection)
+    throw new InputError(`The stack in ${name} has termination protection. Switch that off first.`);
+  print(
+    wrap(
+      stack
+        ? `This deletes asg-warden from ${name}, with its findings, pauses, logs and forwarders.`
+        : `asg-warden is not deployed in ${name}. This deletes any forwarder that it has left.`,
+    ),
+  );
+  if (!options.yes && !(await confirm(`Remove from account ${accountId}?`))) {
+    print('Nothing was changed.');
+    process.exitCode = EXIT.findings;
+    return;
+  }
+  // The service goes first, so that trouble in another region cannot keep it writing.
+  if (stack) await deleteService(aws);
+  // The settings file may not be at hand.
+  const excluded = [...settings.excludeRegions, ...(parameterOf(stack, 'ExcludeRegions')?.split(',') ?? [])];
+  await arrangeForwarders({ aws, enabled, excluded });
+  if (stack)
+    print(wrap(`\nRemoved from ${name}. The groups keep their repairs; \`npx asg-warden undo\` takes them back.`));
+}
+
+export function addRemove(program: Command): void {
+  program
+    .command('remove')
+    .summary('delete the service from one account')
+    .description('Deletes the service and its forwarders, and leaves the groups as they are. It asks first.')
+    .addOption(option.homeRegion())
+    .addOption(option.yes())
+    .addOption(option.config())
+    .addOption(option.profile())
+    .addHelpText('after', example('remove --region us-east-1'))
+    .action(remove);
+}

@@ -1,0 +1,52 @@
+import { count, listed, messageOf, printable } from '../../shared/basics/text.ts';
+import { changesOf, describeChange } from '../../shared/model/change.ts';
+import { isUndone } from '../../shared/model/ownership.ts';
+import type { Settings } from '../../shared/settings/schema.ts';
+import { audit, type GroupAudit } from '../audit.ts';
+import { lastingOf } from '../lasting.ts';
+import { groupTitle } from '../output/findings.ts';
+import { undoWarning } from '../output/lasting.ts';
+import { indent, WIDTH, wrap } from '../output/terminal.ts';
+import { reportOf } from '../report.ts';
+import { liveAccount } from '../scope.ts';
+import type { Site } from './site.ts';
+
+const GROUPS_SHOWN = 15;
+
+function groupLine({ group, findings }: GroupAudit): string {
+  const title = groupTitle(findings[0] ?? { cluster: group.cluster, group: group.asg.name });
+  const line = `${title} ${group.region}: ${listed(changesOf(findings).map(describeChange), 4)}`;
+  return indent(wrap(printable(line), WIDTH - 4), 4).slice(2);
+}
+
+/** What the service would write under these settings, judged with the caller's credentials. It changes nothing. */
+export async function firstSweepText({ aws, accountId }: Site, settings: Settings): Promise<string[]> {
+  if (settings.mode === 'report') return ['In report mode it has no permission to change a group.'];
+  const survey = await audit({ account: liveAccount(aws), accountId, settings }).catch(messageOf);
+  // The right to deploy need not include the right to read groups.
+  if (typeof survey === 'string') return [wrap(printable(`What the first sweep would change is not known: ${survey}`))];
+
+  // After `undo`, the service only reports on a group.
+  const planned = survey.results.filter((it) => changesOf(it.findings).length > 0 && !isUndone(it.group.asg.tags));
+  const changes = changesOf(planned.flatMap(({ findings }) => findings));
+  const watched = count(survey.results.length, 'group');
+  const unread = reportOf(survey).errors.map(({ region, message }) => `${region}: ${message}`);
+  const plan = [
+    `The first sweep would make ${count(changes.length, 'change')} to ${planned.length} of ${watched}:`,
+    ...planned.map(groupLine).sort().slice(0, GROUPS_SHOWN),
+    ...(planned.length > GROUPS_SHOWN
+      ? [`  and ${planned.length - GROUPS_SHOWN} more, which \`asg-warden scan\` lists`]
+      : []),
+  ];
+  const none = unread.length > 0 ? '' : `It found ${watched}, and the first sweep would change nothing.`;
+  return [
+    planned.length > 0 ? plan.join('\n') : none,
+    unread.length > 0
+      ? wrap(printable(`Some reads failed, so it may make changes that are not shown. ${listed(unread, 3)}`))
+      : '',
+    undoWarning(
+      lastingOf({ accountId, results: planned }, (_, findings) => changesOf(findings)),
+      '`asg-warden scan --remedies` has the lines that make them last.',
+    ),
+  ];
+}

@@ -1,0 +1,44 @@
+import { readFile } from 'node:fs/promises';
+import { FUNCTIONS, zipName } from '../../shared/model/names.ts';
+import type { Settings } from '../../shared/settings/schema.ts';
+import { stackSettings } from '../../shared/settings/stack-parameters.ts';
+
+/** The same folder from this file and from the bundle. */
+const DIST = new URL('../../dist/', import.meta.url);
+
+export interface Template {
+  Parameters?: Record<string, object>;
+  Resources: object;
+  Outputs?: object;
+}
+
+/** All that an installation is made from. */
+export interface Release {
+  /** The settings are the defaults of its parameters. */
+  service: Template;
+  bucket: Template;
+  forwarder: Template;
+  /** The zips and any settings file, by the names that the service's template expects. */
+  files: Map<string, Uint8Array | string>;
+}
+
+async function template(name: string): Promise<Template> {
+  return JSON.parse(await readFile(new URL(`templates/${name}.json`, DIST), 'utf8'));
+}
+
+export async function releaseFor(settings: Settings): Promise<Release> {
+  const { parameters, file } = stackSettings(settings);
+  const files: Release['files'] = new Map(file && [[file.name, file.text]]);
+  for (const name of FUNCTIONS) {
+    const zip = await readFile(new URL(`functions/${name}.zip`, DIST));
+    files.set(zipName(name, zip), zip);
+  }
+  const { Parameters = {}, ...service } = await template('asg-warden');
+  for (const [name, Default] of Object.entries(parameters)) Parameters[name] = { ...Parameters[name], Default };
+  return {
+    service: { Parameters, ...service },
+    bucket: await template('bucket'),
+    forwarder: await template('forwarder'),
+    files,
+  };
+}

@@ -1,0 +1,40 @@
+import type { Stack } from '@aws-sdk/client-cloudformation';
+import { InputError } from '../../shared/basics/input-error.ts';
+import { NAMES } from '../../shared/model/names.ts';
+import type { Settings } from '../../shared/settings/schema.ts';
+import { callerOf } from '../../shared/sources/aws/caller.ts';
+import type { AwsClients } from '../../shared/sources/aws/clients.ts';
+import { sdkAccount } from '../../shared/sources/aws/reader.ts';
+import { signIn } from '../../shared/sources/aws/sign-in.ts';
+import type { DeploymentOptions } from '../options.ts';
+import { describeAccount } from '../output/account.ts';
+import { findStack } from './stacks.ts';
+
+/** The account and home region that `deploy` or `remove` is pointed at. */
+export interface Site {
+  aws: AwsClients;
+  accountId: string;
+  /** Fits after "in". */
+  name: string;
+  enabled: string[];
+  stack?: Stack;
+}
+
+/** A region that is excluded or cannot be read is passed over. The roles' names would still stop a second deployment. */
+async function refuseSecondHome(aws: AwsClients, enabled: string[], { excludeRegions }: Settings): Promise<void> {
+  const others = enabled.filter((region) => region !== aws.homeRegion && !excludeRegions.includes(region));
+  const stacks = await Promise.all(others.map((region) => findStack(aws, region, NAMES.stack).catch(() => undefined)));
+  const found = others.find((_, index) => stacks[index]);
+  if (found)
+    throw new InputError(`asg-warden is deployed in ${found}, and serves the whole account. Pass --region ${found}.`);
+}
+
+export async function findSite(options: DeploymentOptions, settings: Settings): Promise<Site> {
+  const aws = await signIn(options, process.env);
+  const { account } = await callerOf(aws);
+  const enabled = await sdkAccount(aws).enabledRegions();
+  const stack = await findStack(aws, aws.homeRegion, NAMES.stack);
+  if (!stack) await refuseSecondHome(aws, enabled, settings);
+  const name = `${aws.homeRegion} of ${describeAccount(account, aws.identity.profile)}`;
+  return { aws, accountId: account, name, enabled, stack };
+}

@@ -1,0 +1,58 @@
+import { execFile } from 'node:child_process';
+import { cp, mkdtemp, readFile, rm, symlink } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join, resolve } from 'node:path';
+import { promisify } from 'node:util';
+import { forwarderTemplate } from './rules.ts';
+import { type Resource, ref, type Template } from './template.ts';
+
+/** In a folder of its own, so that no settings file becomes the defaults, and two builds can overlap. */
+async function packagedByOsls(): Promise<Template> {
+  const cwd = await mkdtemp(join(tmpdir(), 'asg-warden-'));
+  try {
+    await cp('serverless.yml', join(cwd, 'serverless.yml'));
+    for (const name of ['infra', 'dist']) await symlink(resolve(name), join(cwd, name), 'junction');
+    const words = [resolve('node_modules/osls/bin/serverless.js'), 'package'];
+    await promisify(execFile)(process.execPath, words, { cwd }).catch(({ stdout, stderr }) => {
+      throw new Error(`osls could not package serverless.yml:\n${stdout}${stderr}`);
+    });
+    return JSON.parse(await readFile(join(cwd, '.serverless/cloudformation-template-update-stack.json'), 'utf8'));
+  } finally {
+    await rm(cwd, { recursive: true, force: true });
+  }
+}
+
+/** The entries that are about osls's bucket, or the others. */
+function pick<T>(section: Record<string, T> = {}, ofBucket: boolean): Record<string, T> {
+  return Object.fromEntries(
+    Object.entries(section).filter(([id]) => id.startsWith('ServerlessDeploymentBucket') === ofBucket),
+  );
+}
+
+function withCode(resource: Resource, zips: Record<string, string>): Resource {
+  if (resource.Type !== 'AWS::Lambda::Function') return resource;
+  const key = `${ref('CodePrefix')}${zips[String(resource.Properties.Handler).replace('.handler', '')]}`;
+  const Code = { S3Bucket: { Ref: 'CodeBucket' }, S3Key: { 'Fn::Sub': key } };
+  return { ...resource, Properties: { ...resource.Properties, Code } };
+}
+
+/** serverless.yml as plain CloudFormation, for every other way to install. `zips` has each function's file name. */
+export async function templates(zips: Record<string, string>): Promise<Record<string, Template>> {
+  const { Resources, Parameters, Outputs, ...rest } = await packagedByOsls();
+  const resources = Object.entries(pick(Resources, false)).map(([id, resource]) => [id, withCode(resource, zips)]);
+  return {
+    'asg-warden': {
+      ...rest,
+      Parameters: { ...Parameters, CodeBucket: { ...Parameters?.CodeBucket, Default: undefined } },
+      Resources: Object.fromEntries(resources),
+      Outputs: pick(Outputs, false),
+    },
+    bucket: {
+      Description: 'Holds the code and settings of asg-warden',
+      Resources: pick(Resources, true),
+      // An export would clash with that of a stack which osls has deployed.
+      Outputs: { ServerlessDeploymentBucketName: { Value: { Ref: 'ServerlessDeploymentBucket' } } },
+    },
+    forwarder: forwarderTemplate(),
+  };
+}

@@ -1,0 +1,12 @@
+variable "settings" {
+  description = "The text of asg-warden.yml, as from file(), or an object with the same keys"
+  type        = any
+  default     = {}
+  nullable    = false
+}
+
+variable "tags" {
+  description = "For the stacks, from which CloudFormation passes them on to what they hold"
+  type        = map(string)
+  default     = {}
+}

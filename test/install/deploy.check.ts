@@ -1,0 +1,69 @@
+import { readdir } from 'node:fs/promises';
+import { join } from 'node:path';
+import { CloudFormation } from '@aws-sdk/client-cloudformation';
+import { S3 } from '@aws-sdk/client-s3';
+import { afterAll, afterEach, expect, inject, test } from 'vitest';
+import manifest from '../../package.json' with { type: 'json' };
+import { AWAY, HOME, startCloud } from '../e2e/harness/cloud.ts';
+import { deployFirstRelease } from '../e2e/harness/first-release.ts';
+import { expectLargeSettingsToHold, LARGE_SETTINGS } from '../e2e/harness/large-settings.ts';
+import { ACCOUNT, tool } from '../e2e/harness/moto.ts';
+import { installPackage } from '../e2e/harness/project.ts';
+
+const cloud = await startCloud((aws) => installPackage(inject('tarball'), aws));
+afterEach(() => cloud.reset());
+afterAll(() => cloud.stop());
+
+const ON_A_TERMINAL = `
+import os, pty, sys
+def read(terminal):
+    data = os.read(terminal, 65536)
+    if b'[y/N]' in data: os.write(terminal, sys.argv[1].encode() + b'\\r')
+    return data
+sys.exit(os.waitstatus_to_exitcode(pty.spawn(sys.argv[2:], read, lambda _: b'')))`;
+
+function answering(answer: string, ...words: string[]) {
+  return cloud.run(tool('python'), '-c', ON_A_TERMINAL, answer, 'node_modules/.bin/asg-warden', ...words);
+}
+
+const allStacks = async () => [...(await cloud.stacks(HOME)), ...(await cloud.stacks(AWAY))];
+
+test('deploy shows the account and the first sweep and asks, and remove leaves nothing', async () => {
+  await cloud.configure({});
+  await cloud.away.group('web');
+  const declined = await answering('n', 'deploy');
+  expect(declined.stdout).toContain(`web ${AWAY}: suspend AZRebalance`);
+  expect(declined.stdout).toContain(`Deploy to account ${ACCOUNT}? [y/N]`);
+  expect([declined.status, await allStacks()]).toEqual([1, []]);
+
+  expect(await answering('y', 'deploy', '--tag', 'team=platform')).toMatchObject({ status: 0 });
+  expect(await allStacks()).toEqual(['asg-warden', 'asg-warden-forwarder']);
+  const { Stacks } = await cloud.aws(CloudFormation, AWAY).describeStacks();
+  expect(Stacks[0].Tags).toEqual([{ Key: 'team', Value: 'platform' }]);
+  for (const command of ['doctor', 'status'])
+    expect((await cloud.cli(command)).stdout).toContain(`version ${manifest.version}:`);
+
+  expect([(await answering('n', 'remove')).status, (await allStacks()).length]).toEqual([1, 2]);
+  expect(await answering('y', 'remove')).toMatchObject({ status: 0 });
+  expect([await allStacks(), (await cloud.aws(S3).listBuckets()).Buckets]).toEqual([[], []]);
+});
+
+test("deploy upgrades the first release's stack in place, to settings far beyond Lambda's environment", async () => {
+  const before = await deployFirstRelease(cloud);
+  expect((await cloud.cli('status', '--json')).stdout).toContain('"version": "0.1.0"');
+  await cloud.configure(LARGE_SETTINGS);
+  expect(await cloud.cli('deploy', '--yes')).toMatchObject({ status: 0 });
+
+  await before.expectKept();
+  await expectLargeSettingsToHold(cloud);
+  expect(JSON.parse((await cloud.cli('doctor', '--json')).stdout).version).toBe(manifest.version);
+});
+
+test('package writes the templates and all that they name', async () => {
+  await cloud.configure(LARGE_SETTINGS);
+  expect(await cloud.cli('package')).toMatchObject({ status: 0 });
+  expect((await readdir(join(cloud.folder, 'release'))).map((name) => name.replace(/-[\da-f]{12,}/, ''))).toEqual(
+    'asg-warden.json forwarder.json intake.zip notify.zip reconcile.zip settings.yml sweep.zip'.split(' '),
+  );
+  expect(cloud.proxy.calls).toEqual([]);
+});
