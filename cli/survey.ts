@@ -4,6 +4,7 @@ import { count } from '../shared/basics/text.ts';
 import type { ReportError } from '../shared/model/finding.ts';
 import { type Asg, accountOf } from '../shared/model/resources.ts';
 import type { WorkerGroup } from '../shared/model/worker-group.ts';
+import { wantedBy } from '../shared/rules/wanted-facts.ts';
 import type { GroupNames } from '../shared/settings/accept.ts';
 import type { Settings } from '../shared/settings/schema.ts';
 import { workersAmong } from '../shared/settings/warnings.ts';
@@ -69,7 +70,7 @@ export async function survey<T>(
     seen.push(...listed);
     const asgs = listed.filter((asg) => picks(asg, region) && isInScope(scope, asg));
     asgs.sort((a, b) => (a.name < b.name ? -1 : 1));
-    const facts = new RegionFacts(reader, region, asgs);
+    const facts = new RegionFacts(reader, region, asgs, wantedBy(settings));
     const launchFacts = new LaunchFacts(reader, facts);
     const results: T[] = [];
     for (const batch of chunks(asgs, BATCH_SIZE)) {

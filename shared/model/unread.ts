@@ -24,6 +24,8 @@ export class Denied extends Unread {
   }
 }
 
+export const NOT_ASKED = new Unread('it was not read this time');
+
 export type Reading<T> = T | Unread;
 
 /** Every value, or the first reason why not. */

@@ -43,6 +43,11 @@ export interface WorkerGroup {
   needs: Reading<LaunchNeeds>;
 }
 
+/** What takes calls of its own and serves only a few rules, so that it is not read while they are off. */
+export type OptionalFact = 'policies' | 'scheduledActions' | 'volumes' | 'activities' | 'needs';
+
+export type IsWanted = (fact: OptionalFact, cluster: string | null) => boolean;
+
 /** The EKS node group, if there is one and it could be read. */
 export function nodegroupOf({ eks }: WorkerGroup): EksNodegroup | undefined {
   return eks instanceof Unread ? undefined : eks;

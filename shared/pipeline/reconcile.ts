@@ -9,6 +9,7 @@ import type { Hint } from '../model/hint.ts';
 import { aboutFindings, type Notice } from '../model/notice.ts';
 import { failedReads, type WorkerGroup } from '../model/worker-group.ts';
 import { launchFailing } from '../rules/checks/launch-failing.ts';
+import { wantedBy } from '../rules/wanted-facts.ts';
 import type { WritableAccount } from '../sources/account.ts';
 import { asError, throwAny } from '../sources/failure.ts';
 import { beginObserving, type Observation } from '../sources/observe.ts';
@@ -123,7 +124,13 @@ export async function reconcile(service: ReconcileService, hint: Hint): Promise<
   const [stored, read] = await Promise.all([
     remembered,
     watchesRegion(service.settings, region)
-      ? beginObserving(service.account.reader(region), region, group, service.settings).catch(asError)
+      ? beginObserving(
+          service.account.reader(region),
+          region,
+          group,
+          service.settings,
+          wantedBy(service.settings),
+        ).catch(asError)
       : undefined,
   ]);
   if (read instanceof Error) {

@@ -1,7 +1,7 @@
 import type { Change, Severity } from '../model/finding.ts';
 import type { Cause } from '../model/notice.ts';
 import { type Reading, Unread } from '../model/unread.ts';
-import type { WorkerGroup } from '../model/worker-group.ts';
+import type { OptionalFact, WorkerGroup } from '../model/worker-group.ts';
 import type { OptOuts } from '../settings/opt-outs.ts';
 
 /** Repairs that something keeps undoing. */
@@ -78,5 +78,7 @@ export interface Rule {
   healing?: { byDefault: boolean; does: string };
   /** It still runs under `autoscaler: none`. */
   mattersWithoutAutoscaler?: boolean;
+  /** Any that it does not list may be unread. */
+  reads?: OptionalFact[];
   check(group: WorkerGroup, context: Context): Verdict;
 }

@@ -33,6 +33,8 @@ export interface Reader extends NeedsReader {
   nodegroup(cluster: string, name: string): Promise<EksNodegroup | undefined>;
   /** Null is proof that it does not exist. */
   launchTemplate(ref: TemplateRef): Promise<Launch | null | undefined>;
+  /** Those of these that are the latest version of their template, by `templateKey`, from one list of the region's. */
+  latestTemplates(refs: readonly TemplateRef[]): Promise<Map<string, Launch>>;
   launchConfigurations(names: string[]): Promise<Map<string, Launch>>;
   instanceTypes(names: string[]): Promise<Map<string, InstanceType>>;
   scalingPolicies(group?: string): Promise<ScalingPolicy[] | undefined>;

@@ -1,7 +1,7 @@
 import pLimit from 'p-limit';
 import type { Image, LaunchOption, Offering, Subnet } from '../model/launch-needs.ts';
 import type { Activity, Asg, Launch, Override } from '../model/resources.ts';
-import { type Reading, Unread } from '../model/unread.ts';
+import { NOT_ASKED, type Reading, Unread } from '../model/unread.ts';
 import type { WorkerGroup } from '../model/worker-group.ts';
 import type { Reader } from './account.ts';
 import { Lookup, unreadAfter } from './lookup.ts';
@@ -11,6 +11,8 @@ interface Source {
   launch: Reading<Launch>;
   override: Override;
 }
+
+type LookUp = <T>(all: Lookup<T>, id: string) => Promise<Reading<T>>;
 
 /**
  * What only the rules on launching need. No repair depends on it, so it is added to groups that `observe` has read,
@@ -43,11 +45,16 @@ export class LaunchFacts {
     const limit = pLimit(GROUPS_AT_ONCE);
     return await Promise.all(
       groups.map(async (group, index) => {
-        const { asg } = group;
+        const { asg, cluster } = group;
+        const hasTurn = this.#facts.isWanted('activities', cluster) && readsActivities(group);
+        // The options name the group's types even without these, which the fix for a failed launch uses.
+        const lookUp: LookUp = this.#facts.isWanted('needs', cluster)
+          ? (all, id) => all.get(id)
+          : async () => NOT_ASKED;
         const [activities, options, subnets] = await Promise.all([
-          readsActivities(group) ? limit(() => this.#activities(asg)) : group.activities,
-          Promise.all((sources[index] ?? []).map((source) => this.#option(source))),
-          Promise.all(asg.subnets.map((id) => this.#subnets.get(id))),
+          hasTurn ? limit(() => this.#activities(asg)) : group.activities,
+          Promise.all((sources[index] ?? []).map((source) => this.#option(source, lookUp))),
+          Promise.all(asg.subnets.map((id) => lookUp(this.#subnets, id))),
         ]);
         return { ...group, activities, needs: { options, subnets } };
       }),
@@ -72,14 +79,14 @@ export class LaunchFacts {
     return Promise.all((overrides?.length ? overrides : [{}]).map(read));
   }
 
-  async #option({ launch, override }: Source): Promise<LaunchOption> {
+  async #option({ launch, override }: Source, lookUp: LookUp): Promise<LaunchOption> {
     const data = launch instanceof Unread ? undefined : launch;
     const imageId = override.imageId ?? data?.imageId;
     const name = override.instanceType ?? (override.requirements ? undefined : data?.instanceType);
     const [image, securityGroups, offering, [details] = []] = await Promise.all([
-      imageId?.startsWith('ami-') ? this.#images.get(imageId) : undefined,
-      Promise.all((data?.securityGroups ?? []).map((id) => this.#securityGroups.get(id))),
-      name ? this.#offerings.get(name) : undefined,
+      imageId?.startsWith('ami-') ? lookUp(this.#images, imageId) : undefined,
+      Promise.all((data?.securityGroups ?? []).map((id) => lookUp(this.#securityGroups, id))),
+      name ? lookUp(this.#offerings, name) : undefined,
       name ? this.#facts.instanceTypes([name]) : undefined,
     ]);
     return {

@@ -2,16 +2,14 @@ import pLimit from 'p-limit';
 import { clustersNamed, isWorker, managedNodegroup } from '../model/cluster-tags.ts';
 import type { AmiFamily, NodeConfig } from '../model/node-config.ts';
 import { type Asg, type EksNodegroup, type Launch, type Override, templatesOf } from '../model/resources.ts';
-import { allRead, type Reading, Unread } from '../model/unread.ts';
-import type { Hardware, WorkerGroup } from '../model/worker-group.ts';
+import { allRead, NOT_ASKED, type Reading, Unread } from '../model/unread.ts';
+import type { Hardware, IsWanted, WorkerGroup } from '../model/worker-group.ts';
 import { watchesClusters } from '../settings/lookup.ts';
 import type { Settings } from '../settings/schema.ts';
 import { combine, common, doubted, EMPTY_CONFIG } from '../user-data/combine.ts';
 import type { Reader } from './account.ts';
 import { LaunchFacts } from './launch-facts.ts';
 import { GROUPS_AT_ONCE, RegionFacts } from './region-facts.ts';
-
-const NOT_ASKED = new Unread('it was not read this time');
 
 /** Groups observed together, which share one read of their instance types. */
 export const BATCH_SIZE = 100;
@@ -79,17 +77,17 @@ async function readHardware(facts: RegionFacts, sources: Reading<Override[]>): P
 }
 
 async function readGroup(facts: RegionFacts, asg: Asg): Promise<Omit<WorkerGroup, 'hardware'>> {
+  const cluster = clustersNamed(asg.tags)[0] ?? null;
   const nodegroup = readNodegroup(facts, asg);
   const launching = readLaunches(facts, asg);
   const [eks, launches, userData, policies, scheduledActions, volumes] = await Promise.all([
     nodegroup,
     launching,
     nodegroup.then((read) => readUserData(facts, read, launching)),
-    facts.policies(asg),
-    facts.scheduledActions(asg),
-    facts.volumes(asg),
+    facts.isWanted('policies', cluster) ? facts.policies(asg) : NOT_ASKED,
+    facts.isWanted('scheduledActions', cluster) ? facts.scheduledActions(asg) : NOT_ASKED,
+    facts.isWanted('volumes', cluster) ? facts.volumes(asg) : NOT_ASKED,
   ]);
-  const cluster = clustersNamed(asg.tags)[0] ?? null;
   const later = { activities: NOT_ASKED, needs: NOT_ASKED };
   return { region: facts.region, cluster, asg, eks, launches, userData, policies, scheduledActions, volumes, ...later };
 }
@@ -123,10 +121,11 @@ export async function beginObserving(
   region: string,
   name: string,
   settings: Settings,
+  isWanted?: IsWanted,
 ): Promise<Observation | undefined> {
   const [asg] = await reader.groups(name);
   if (!asg || !isWatched(asg, settings)) return undefined;
-  const facts = new RegionFacts(reader, region, [asg]);
+  const facts = new RegionFacts(reader, region, [asg], isWanted);
   const [group] = await observe(facts, [asg]);
   if (!group) return undefined;
   const readRest: Observation['readRest'] = async () => {

@@ -14,6 +14,7 @@ function rateLimitedReader(reader: Reader): Reader {
     ...reader,
     nodegroup: eks(reader.nodegroup),
     launchTemplate: ec2(reader.launchTemplate),
+    latestTemplates: ec2(reader.latestTemplates),
     instanceTypes: ec2(reader.instanceTypes),
     volumes: ec2(reader.volumes),
     images: ec2(reader.images),

@@ -26,6 +26,7 @@ function readerWithDeadline(reader: Reader, timeLimit: number): Reader {
     ...reader,
     nodegroup: inTime('a node group', reader.nodegroup),
     launchTemplate: inTime('a launch template', reader.launchTemplate),
+    latestTemplates: inTime('launch templates', reader.latestTemplates),
     launchConfigurations: inTime('a launch configuration', reader.launchConfigurations),
     instanceTypes: inTime('instance types', reader.instanceTypes),
     scalingPolicies: inTime('scaling policies', reader.scalingPolicies),

@@ -11,9 +11,10 @@ import {
   type Volume,
 } from '../model/resources.ts';
 import { Gone, type Reading, Unread } from '../model/unread.ts';
-import { volumesMatter } from '../model/worker-group.ts';
+import { type IsWanted, volumesMatter } from '../model/worker-group.ts';
 import { KUBERNETES_VOLUME_KEYS, type Reader } from './account.ts';
 import { asError } from './failure.ts';
+import { TemplateList } from './template-list.ts';
 
 /** The autoscaler draws on the same API quota. */
 export const GROUPS_AT_ONCE = 4;
@@ -44,6 +45,7 @@ export class RegionFacts {
   readonly #reads = new Map<string, Promise<unknown>>();
   readonly #reader: Reader;
   readonly #groups: readonly Asg[];
+  readonly #templates: TemplateList;
   /** With one group, the shared lists are narrowed to it. */
   readonly #only?: Asg;
 
@@ -51,9 +53,11 @@ export class RegionFacts {
     reader: Reader,
     readonly region: string,
     groups: readonly Asg[],
+    readonly isWanted: IsWanted = () => true,
   ) {
     this.#reader = reader;
     this.#groups = groups;
+    this.#templates = new TemplateList(reader, groups);
     this.#only = groups.length === 1 ? groups[0] : undefined;
   }
 
@@ -67,7 +71,10 @@ export class RegionFacts {
   }
 
   launchTemplate(ref: TemplateRef): Promise<Reading<Launch>> {
-    return this.#once(`launch template ${templateKey(ref)}`, () => this.#reader.launchTemplate(ref));
+    return this.#once(
+      `launch template ${templateKey(ref)}`,
+      async () => (await this.#templates.get(ref)) ?? (await this.#reader.launchTemplate(ref)),
+    );
   }
 
   async launchConfiguration(name: string): Promise<Reading<Launch>> {

@@ -36,6 +36,14 @@ export function accountContract(build: () => Promise<Region>) {
       expect(await aws.launchTemplate({ name: 'nodes', version })).toMatchObject({ instanceType });
     });
 
+    it('lists a launch template only at its latest version', async () => {
+      const refs = ['1', '2', '3', '$Default', '$Latest'].map((version) => ({ name: 'nodes', version }));
+      expect([...(await aws.latestTemplates([...refs, { name: 'missing', version: '$Latest' }]))]).toMatchObject([
+        ['nodes version 2', { instanceType: 'g4dn.xlarge' }],
+        ['nodes version $Latest', { instanceType: 'g4dn.xlarge' }],
+      ]);
+    });
+
     it('gives nothing, and no error, for what does not exist', async () => {
       expect(await aws.groups('missing')).toEqual([]);
       expect(await aws.nodegroup('prod', 'missing')).toBeUndefined();

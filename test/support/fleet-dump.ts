@@ -8,12 +8,12 @@ export function fleetDump(size: number, edit = (_parts, _index: number) => undef
   fleet.forEach(edit);
   const types = [...new Set(fleet.map((_, index) => plan(index).instanceType))];
   const templates = fleet.flatMap((it) => it.templates);
-  const distinct = (pick) => [...new Set(templates.flatMap(([, data]) => pick(data)))];
+  const distinct = (pick) => [...new Set(templates.flatMap(({ data }) => pick(data)))];
   const zones = [...'abc'].map((letter) => REGION + letter);
   return [
     { AutoScalingGroups: fleet.map((it) => it.group) },
     ...fleet.flatMap(({ nodegroup }) => (nodegroup ? { nodegroup } : [])),
-    ...templates.map(([LaunchTemplateId, LaunchTemplateData]) => ({
+    ...templates.map(({ id: LaunchTemplateId, data: LaunchTemplateData }) => ({
       LaunchTemplateVersions: [{ LaunchTemplateId, VersionNumber: 1, LaunchTemplateData }],
     })),
     { InstanceTypes: types.map(describeType) },

@@ -4,6 +4,7 @@ import { changesOf } from '../../model/change.ts';
 import type { Hint } from '../../model/hint.ts';
 import type { Asg } from '../../model/resources.ts';
 import { failedReads, type WorkerGroup } from '../../model/worker-group.ts';
+import { wantedBy } from '../../rules/wanted-facts.ts';
 import type { GroupNames } from '../../settings/accept.ts';
 import { workersAmong } from '../../settings/warnings.ts';
 import { asError } from '../../sources/failure.ts';
@@ -73,7 +74,7 @@ async function sweepGroups(
   // A name that only the table knows is a group that has vanished.
   const names = [...new Set([...byName.keys(), ...records.keys()])].filter((name) => name > resumeAfter).sort();
   const reader = service.account.reader(region);
-  const facts = new RegionFacts(reader, region, asgs);
+  const facts = new RegionFacts(reader, region, asgs, wantedBy(settings));
   const launchFacts = new LaunchFacts(reader, facts);
   const [previousStartedAt, startedAt] = resumeAfter ? [last.previousStartedAt, last.startedAt] : [last.startedAt, at];
   const interval = { from: previousStartedAt, to: startedAt ?? at };
@@ -105,8 +106,7 @@ async function sweepGroups(
     });
     const unsent = await queues.reconcile(hints).catch(asError);
     if (unsent) errors.add(unsent);
-    for (const error of groups.flatMap((group) => [...failedReads(group), ...denials(group, settings)]))
-      errors.add(error);
+    for (const error of groups.flatMap((group) => [...failedReads(group), ...denials(group)])) errors.add(error);
     rotation.noteOutcome(groups, unsent ? hints : []);
     enqueued += hints.length;
     reached = batch.at(-1);

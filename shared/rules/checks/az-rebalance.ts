@@ -15,6 +15,7 @@ export const azRebalance: Rule = {
     does: 'Suspends AZRebalance, but not while EKS is updating the node group: upgrades use it.',
   },
   mattersWithoutAutoscaler: true,
+  reads: ['activities'],
   check(group): Verdict {
     const { asg, eks } = group;
     if (asg.suspended.includes(AZ_REBALANCE) || !(eks || spansZones(asg))) return undefined;

@@ -53,6 +53,7 @@ export const cannotLaunch: Rule = {
   why: 'Nothing shows the fault until pods are waiting, least of all in a group at zero. The autoscaler then spends minutes on the group before it tries another, and a missing template can stop it for the whole cluster.',
   fix: 'Point the group at a template, image, security groups and subnets that exist, free addresses, or add a type that the zone offers.',
   mattersWithoutAutoscaler: true,
+  reads: ['needs'],
   check(group): Verdict {
     const { asg, needs } = group;
     if (needs instanceof Unread) return needs;

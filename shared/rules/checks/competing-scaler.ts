@@ -21,6 +21,7 @@ export const competingScaler: Rule = {
   opensWhen: 'An enabled scaling policy, or a scheduled action, sets desired capacity.',
   why: 'Two scalers undo each other, and the group picks which nodes to end without regard for their pods.',
   fix: 'Delete the policy. Let a scheduled action change only the minimum or maximum size.',
+  reads: ['policies', 'scheduledActions'],
   check(group): Verdict {
     const { asg, policies } = group;
     const actions = asg.suspended.includes('ScheduledActions') ? [] : group.scheduledActions;

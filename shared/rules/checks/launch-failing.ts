@@ -68,6 +68,7 @@ export const launchFailing: Rule = {
   why: 'Pods wait for nodes that do not come. The autoscaler reports every failed launch in the same words and then lowers desired capacity, so the group looks satisfied.',
   fix: 'It depends on the kind of failure, which the finding names: add types or zones, raise a quota, free addresses, or correct the launch template.',
   mattersWithoutAutoscaler: true,
+  reads: ['activities'],
   check(group, { now }): Verdict {
     const run = unrelieved(group.activities, now);
     const failed = run instanceof Unread ? [] : run;

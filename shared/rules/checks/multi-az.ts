@@ -13,6 +13,7 @@ export const multiAz: Rule = {
     'The group spans zones. Severity is high if its minimum size is 0 or its nodes hold Kubernetes EBS volumes.',
   why: 'The autoscaler cannot choose the zone of a new node, so it may arrive where the pending pod cannot run.',
   fix: 'Use one group per zone if pods have EBS volumes or zone affinity, or if the group scales from zero.',
+  reads: ['volumes'],
   check(group): Verdict {
     const { asg, volumes } = group;
     if (inZonalShift(group)) return { deferred: 'EKS has shifted the group out of a zone.' };

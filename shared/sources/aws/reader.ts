@@ -12,11 +12,18 @@ import {
   DescribeRegionsCommand,
   EC2Client,
   paginateDescribeInstanceTypes,
+  paginateDescribeLaunchTemplateVersions,
   paginateDescribeVolumes,
 } from '@aws-sdk/client-ec2';
 import { DescribeNodegroupCommand, EKSClient } from '@aws-sdk/client-eks';
-import { chunks } from '../../basics/list.ts';
-import { ACTIVITIES_PER_PAGE, type InstanceType, type Launch } from '../../model/resources.ts';
+import { chunks, indexBy } from '../../basics/list.ts';
+import {
+  ACTIVITIES_PER_PAGE,
+  type InstanceType,
+  type Launch,
+  type TemplateRef,
+  templateKey,
+} from '../../model/resources.ts';
 import { type Account, KUBERNETES_VOLUME_KEYS, MOST_FILTER_VALUES, type Reader } from '../account.ts';
 import { CallFailure, failedAs } from '../failure.ts';
 import { activityReply, asgReply, policyReply, scheduledActionReply } from '../replies/auto-scaling.ts';
@@ -52,6 +59,22 @@ async function describeLaunchConfigurations(client: AutoScalingClient, names: st
   return found;
 }
 
+/** With no template named, EC2 lists them all. Only what was asked for is parsed and kept. */
+async function describeLatestTemplates(client: EC2Client, refs: readonly TemplateRef[]): Promise<Map<string, Launch>> {
+  const byId = indexBy(refs, ({ id }) => id ?? []);
+  const byName = indexBy(refs, ({ id, name }) => (id ? [] : (name ?? [])));
+  const pages = paginateDescribeLaunchTemplateVersions({ client, pageSize: 200 }, { Versions: ['$Latest'] });
+  const found = await allPages(pages, (page) =>
+    page.LaunchTemplateVersions?.flatMap((it) => {
+      const aliases = ['$Latest', String(it.VersionNumber), ...(it.DefaultVersion ? ['$Default'] : [])];
+      return [...(byId.get(it.LaunchTemplateId ?? '') ?? []), ...(byName.get(it.LaunchTemplateName ?? '') ?? [])]
+        .filter(({ version }) => it.LaunchTemplateData && aliases.includes(version))
+        .map((ref) => [templateKey(ref), launchReply.parse(it.LaunchTemplateData)] as const);
+    }),
+  );
+  return new Map(found);
+}
+
 function sdkReader(aws: AwsClients, region: string): Reader {
   const paging = { client: aws.get(AutoScalingClient, region), pageSize: 100 };
   return {
@@ -82,6 +105,8 @@ function sdkReader(aws: AwsClients, region: string): Reader {
         if (!failedAs(error, 'gone')) throw error;
         return null;
       }),
+    latestTemplates: (refs) =>
+      call('ec2:DescribeLaunchTemplateVersions', () => describeLatestTemplates(aws.get(EC2Client, region), refs)),
     launchConfigurations: (names) =>
       call('autoscaling:DescribeLaunchConfigurations', () =>
         describeLaunchConfigurations(aws.get(AutoScalingClient, region), names),

@@ -1,17 +1,19 @@
 import { indexBy } from '../../basics/list.ts';
 import { changedAsg, removeTag, SUSPEND, setTag } from '../../model/change.ts';
 import type { Image, Subnet } from '../../model/launch-needs.ts';
-import type {
-  Activity,
-  Asg,
-  EksNodegroup,
-  Instance,
-  InstanceType,
-  Launch,
-  ScalingPolicy,
-  ScheduledAction,
-  Tags,
-  Volume,
+import {
+  type Activity,
+  type Asg,
+  type EksNodegroup,
+  type Instance,
+  type InstanceType,
+  type Launch,
+  type ScalingPolicy,
+  type ScheduledAction,
+  type Tags,
+  type TemplateRef,
+  templateKey,
+  type Volume,
 } from '../../model/resources.ts';
 import { freeTagSlots, LONGEST_TAG_KEY, MOST_TAGS_PER_CALL } from '../../model/tag-limits.ts';
 import { AZ_REBALANCE } from '../../model/worker-group.ts';
@@ -65,6 +67,12 @@ function picked<T>(all: ReadonlyMap<string, T>, names: readonly string[]): Map<s
   return new Map(names.flatMap((name) => (all.has(name) ? [[name, all.get(name) as T] as const] : [])));
 }
 
+function resolved({ templates }: RegionState, { id, name, version }: TemplateRef): TemplateVersion | undefined {
+  const versions = templates.get(id ?? name ?? '') ?? [];
+  if (version === '$Latest') return versions.at(-1);
+  return versions.find((it) => (version === '$Default' ? it.isDefault : String(it.version) === version));
+}
+
 const volumesByInstance = new WeakMap<Volume[], Map<string, Volume[]>>();
 
 /** Indexed once for each list, or a pass over every group would take quadratic time. */
@@ -80,10 +88,13 @@ export function memoryReader(state: RegionState): Reader {
   return {
     groups: async (name) => [...(name === undefined ? state.groups : picked(state.groups, [name])).values()],
     nodegroup: async (cluster, name) => state.nodegroups.get(`${cluster}/${name}`),
-    async launchTemplate({ id, name, version }) {
-      const versions = state.templates.get(id ?? name ?? '') ?? [];
-      const named = versions.find((it) => (version === '$Default' ? it.isDefault : String(it.version) === version));
-      return (version === '$Latest' ? versions.at(-1) : named)?.launch ?? (state.complete ? null : undefined);
+    launchTemplate: async (ref) => resolved(state, ref)?.launch ?? (state.complete ? null : undefined),
+    async latestTemplates(refs) {
+      const listed = refs.flatMap((ref) => {
+        const latest = resolved(state, { ...ref, version: '$Latest' });
+        return latest && latest === resolved(state, ref) ? [[templateKey(ref), latest.launch] as const] : [];
+      });
+      return new Map(listed);
     },
     launchConfigurations: async (names) => picked(state.launchConfigurations, names),
     instanceTypes: async (names) => picked(state.instanceTypes, names),

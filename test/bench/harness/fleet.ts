@@ -88,7 +88,11 @@ export function describeGroup(region: string, index: number) {
       labels,
       taints,
     },
-    templates: [[`lt-${name}`, data], ...(own ? [[own.id, data]] : [])],
+    // The worst case: each of the user's templates has a later version, so no list holds the one in use.
+    templates: [`lt-${name}`, ...(own ? [own.id] : [])].map((id) => {
+      const isEksCopy = managed && id !== own?.id;
+      return { id, data, isEksCopy, latest: isEksCopy ? 1 : 2 };
+    }),
     policies: index % 25 === 9 ? [{ AutoScalingGroupName: name, PolicyName: 'cpu' }] : [],
     volumes: Instances.slice(0, 2).map(({ InstanceId }) => ({
       VolumeId: `vol-${InstanceId}`,

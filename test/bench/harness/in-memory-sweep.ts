@@ -19,7 +19,7 @@ for (let index = 0; index < size; index++) {
   region.groups.set(group.AutoScalingGroupName, asgReply.parse(group));
   if (nodegroup)
     region.nodegroups.set(`${nodegroup.clusterName}/${nodegroup.nodegroupName}`, nodegroupReply.parse(nodegroup));
-  for (const [id, data] of templates) {
+  for (const { id, data } of templates) {
     region.addTemplate({ id, version: 1, isDefault: true, launch: launchReply.parse(data) });
     region.instanceTypes.set(data.InstanceType, instanceTypeReply.parse(describeType(data.InstanceType)));
   }

@@ -19,7 +19,12 @@ export function itemBytes(item = {}) {
 export function regionReplies(region: string, size: number) {
   const fleet = Array.from({ length: size }, (_, index) => describeGroup(region, index));
   const byName = new Map(fleet.map((it) => [it.group.AutoScalingGroupName, it]));
-  const templates = new Map(fleet.flatMap((it) => it.templates));
+  const templates = new Map(fleet.flatMap((it) => it.templates).map((it) => [it.id, it]));
+  const latestVersions = [...templates.values()].map(({ id, latest, data }) => ({
+    LaunchTemplateId: id,
+    VersionNumber: latest,
+    LaunchTemplateData: data,
+  }));
   const named = (name?: string) => (name ? [byName.get(name)] : fleet);
   const asked = ({ Filters }) => Filters[0].Values;
   const items = new Map();
@@ -59,9 +64,11 @@ export function regionReplies(region: string, size: number) {
     }),
     DescribeNodegroup: ({ nodegroupName }) => ({ nodegroup: byName.get(nodegroupName).nodegroup }),
     DescribeInstanceTypes: (input) => page('InstanceTypes', input.InstanceTypes.map(describeType), input, 100, 100),
-    DescribeLaunchTemplateVersions: ({ LaunchTemplateId }) => ({
-      LaunchTemplateVersions: [{ LaunchTemplateData: templates.get(LaunchTemplateId) }],
-    }),
+    DescribeLaunchTemplateVersions(input) {
+      const { LaunchTemplateId: id } = input;
+      const versions = id ? [{ LaunchTemplateData: templates.get(id).data }] : latestVersions;
+      return page('LaunchTemplateVersions', versions, input, 200, 200);
+    },
     SuspendProcesses({ AutoScalingGroupName, ScalingProcesses }) {
       const { group } = byName.get(AutoScalingGroupName);
       group.SuspendedProcesses = ScalingProcesses.map((ProcessName) => ({ ProcessName }));

@@ -18,7 +18,7 @@ symlinkSync(resolve('node_modules'), join(folder, 'node_modules'));
 execFileSync('npm', ['run', '-s', 'build'], { cwd: folder });
 
 /** Lengthens the script, ahead of its bootstrap call. A plain managed group has none. */
-function lengthen({ templates: [[, data]] }, index: number) {
+function lengthen({ templates: [{ data }] }, index: number) {
   const lines = Buffer.from(data.UserData, 'base64').toString().split('\n');
   if (lines.length === 1) lines.splice(0, 1, '#!/bin/bash', '/etc/eks/bootstrap.sh cluster');
   while (lines.join('\n').length < USER_DATA_BYTES)

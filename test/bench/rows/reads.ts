@@ -30,7 +30,7 @@ const fleet = Array.from({ length: GROUPS }, (_, index) => describeGroup(HOME, i
 const floor = {
   'pages of groups': sum(sizes.map((size) => Math.max(1, Math.ceil(size / 100)))),
   'managed groups': fleet.filter(({ nodegroup }) => nodegroup).length,
-  templates: new Map(fleet.flatMap(({ templates }) => templates)).size,
+  "of the user's templates": fleet.flatMap(({ templates }) => templates).filter((it) => !it.isEksCopy).length,
   'turns to have activities read': Math.ceil((GROUPS * SWEEP_MINUTES) / (6 * 60)),
   'shared lists': SHARED_LISTS.length,
 };

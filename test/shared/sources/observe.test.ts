@@ -1,13 +1,16 @@
 import { expect, test, vi } from 'vitest';
-import { Unread } from '../../../shared/model/unread.ts';
+import { Gone, Unread } from '../../../shared/model/unread.ts';
 import { failedReads } from '../../../shared/model/worker-group.ts';
+import { RULES } from '../../../shared/rules/all-rules.ts';
+import { wantedBy } from '../../../shared/rules/wanted-facts.ts';
+import { parseSettings } from '../../../shared/settings/parse-settings.ts';
 import { CallFailure } from '../../../shared/sources/failure.ts';
 import { memoryReader, RegionState } from '../../../shared/sources/memory/region.ts';
 import { observe, observeOne } from '../../../shared/sources/observe.ts';
 import { withRebalancedNodes } from '../../../shared/sources/rebalanced-nodes.ts';
 import { RegionFacts } from '../../../shared/sources/region-facts.ts';
 import { launchReply } from '../../../shared/sources/replies/ec2.ts';
-import { findings, HEAL_ALL, managed, registers, selfManaged, TWO_ZONES, TYPES } from '../../support/groups.ts';
+import { findings, HEAL_ALL, managed, NOW, registers, selfManaged, TWO_ZONES, TYPES } from '../../support/groups.ts';
 import { base64, bash, bootstrap, mime, nodeadm, part, summary } from '../user-data/samples.ts';
 
 const launch = (labels, instanceType?) => ({
@@ -37,6 +40,8 @@ function regionWith(...groups) {
 
 const see = (state, overrides = {}) =>
   observeOne({ ...memoryReader(state), ...overrides }, 'eu-west-1', 'shop-web', HEAL_ALL);
+const spied = (state) =>
+  Object.fromEntries(Object.entries(memoryReader(state)).map(([name, read]) => [name, vi.fn(read)]));
 const labelsOf = ({ userData }) => Object.fromEntries(userData.labels);
 
 test.each([
@@ -131,14 +136,73 @@ test('what groups share is read once', async () => {
   const groups = Object.values(TYPES).map((type) =>
     selfManaged({ types: [type], asg: { ...TWO_ZONES, name: type.name, instances } }),
   );
-  const reader = Object.fromEntries(
-    Object.entries(memoryReader(regionWith(...groups))).map(([name, read]) => [name, vi.fn(read)]),
-  );
+  const reader = spied(regionWith(...groups));
   const asgs = groups.map(({ asg }) => asg);
   expect(await observe(new RegionFacts(reader, 'eu-west-1', asgs), asgs)).toHaveLength(groups.length);
   for (const name of ['launchTemplate', 'instanceTypes', 'scalingPolicies', 'scheduledActions', 'volumes']) {
     expect(reader[name], name).toHaveBeenCalledOnce();
   }
+});
+
+/** Each group has a template of its own. The first group's is a version behind, and the second's is gone. */
+async function seeMany(size, overrides = {}) {
+  const groups = Array.from({ length: size }, (_, index) =>
+    selfManaged({ asg: { name: `group-${index}`, template: { id: `own-${index}`, version: '1' } } }),
+  );
+  const state = Object.assign(regionWith(...groups), { complete: true });
+  for (const index of groups.keys())
+    state.addTemplate({ id: `own-${index}`, version: 1, isDefault: true, launch: launch({ from: `own-${index}` }) });
+  state.addTemplate({ id: 'own-0', version: 2, isDefault: true, launch: launch({ from: 'unused' }) });
+  state.templates.delete('own-1');
+  const reader = { ...spied(state), ...overrides };
+  const asgs = groups.map(({ asg }) => asg);
+  const [behind, gone, ...rest] = await observe(new RegionFacts(reader, 'eu-west-1', asgs), asgs);
+  expect([behind, ...rest].map((group) => labelsOf(group).from)).toEqual(
+    asgs.map(({ template }) => template.id).toSpliced(1, 1),
+  );
+  expect(gone.launches).toBeInstanceOf(Gone);
+  expect([behind, gone, ...rest].flatMap(failedReads)).toEqual([]);
+  return [reader.latestTemplates, reader.launchTemplate].map(({ mock }) => mock.calls.length);
+}
+
+test.each([
+  [24, 0, 24],
+  [25, 1, 2],
+  [1010, 1, 12],
+  [1025, 2, 2],
+])('%i templates take %i lists and %i reads of one', async (size, ...calls) => {
+  expect(await seeMany(size)).toEqual(calls);
+});
+
+test('when the list of templates fails, each is read alone', async () => {
+  const latestTemplates = vi.fn().mockRejectedValue(new CallFailure('transient', 'throttled'));
+  expect(await seeMany(30, { latestTemplates })).toEqual([1, 30]);
+});
+
+const OPTIONAL_READS = {
+  'competing-scaler': ['scalingPolicies', 'scheduledActions'],
+  'multi-az': ['volumes'],
+  'az-rebalance': ['activities'],
+  'launch-failing': ['activities'],
+  'cannot-launch': ['images', 'subnets', 'securityGroups', 'offerings'],
+};
+
+test.each(RULES.map(({ name }) => name))('%s alone reads only what it needs, and finds the same', async (rule) => {
+  const rules = Object.fromEntries(RULES.map(({ name }) => [name, name === rule ? 'report' : 'off']));
+  const settings = parseSettings(RULES, { overrides: [{ clusters: ['shop'], rules }] });
+  const instances = [{ id: 'i-1', zone: 'eu-west-1a', state: 'InService' }];
+  const state = regionWith(selfManaged({ asg: { ...TWO_ZONES, instances, suspended: [] } }));
+  const data = { ...launch({}), imageId: 'ami-1', securityGroups: ['sg-1'] };
+  state.addTemplate({ id: 'lt-1', version: 1, isDefault: true, launch: data });
+  const failure = { description: 'Launching a new EC2 instance', cause: '', status: 'Failed', startedAt: NOW };
+  state.activities.set('shop-web', [
+    { ...failure, statusMessage: 'You have requested more vCPU capacity than your current vCPU limit of 0' },
+  ]);
+  const reader = spied(state);
+  const lean = await observeOne(reader, 'eu-west-1', 'shop-web', settings, wantedBy(settings));
+  const made = [...new Set(Object.values(OPTIONAL_READS).flat())].filter((name) => reader[name].mock.calls.length > 0);
+  expect(made).toEqual(OPTIONAL_READS[rule] ?? []);
+  expect(findings(lean, { settings })).toEqual(findings(await see(state), { settings }));
 });
 
 test('the damage counts terminations by zone rebalancing, and no look-alike', () => {

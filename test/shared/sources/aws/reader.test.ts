@@ -132,6 +132,32 @@ it('names a launch template by id or by name, never both', async () => {
   ]);
 });
 
+it('picks the versions that were asked for from every page of the latest templates', async () => {
+  const listed = names(450, 'lt-').map((id, index) => ({
+    LaunchTemplateId: id,
+    LaunchTemplateName: index === 9 ? 'lt-gone' : `name-${index}`,
+    VersionNumber: 7,
+    DefaultVersion: index === 3,
+    LaunchTemplateData: index === 8 ? undefined : { ImageId: `ami-${index}` },
+  }));
+  ec2Api.callsFake(paged('LaunchTemplateVersions', listed));
+  const found = await reader.latestTemplates([
+    { id: 'lt-1', name: 'name-1', version: '7' },
+    { id: 'lt-2', version: '6' },
+    { id: 'lt-3', version: '$Default' },
+    { id: 'lt-4', version: '$Default' },
+    { id: 'lt-8', version: '7' },
+    { id: 'lt-gone', name: 'name-5', version: '7' },
+    { name: 'name-449', version: '$Latest' },
+  ]);
+  expect([...found].map(([key, { imageId }]) => [key, imageId])).toEqual([
+    ['lt-1 version 7', 'ami-1'],
+    ['lt-3 version $Default', 'ami-3'],
+    ['name-449 version $Latest', 'ami-449'],
+  ]);
+  expect(inputs(ec2Api)).toMatchObject(Array(3).fill({ Versions: ['$Latest'], MaxResults: 200 }));
+});
+
 it('lists the regions that are enabled, in order', async () => {
   ec2Api.resolves({
     Regions: [
