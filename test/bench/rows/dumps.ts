@@ -4,11 +4,11 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { tool } from '../../e2e/harness/moto.ts';
 import { fleetDump } from '../../support/fleet-dump.ts';
+import { cpuSecondsIn, PRINT_CPU } from '../harness/cpu-time.ts';
 import { atLeast, note } from '../harness/report.ts';
 
 const FIRST_RELEASE = '0cf7e94';
 const USER_DATA_BYTES = 16_000;
-const PRINT_CPU = `data:text/javascript,process.on('exit', () => console.error(JSON.stringify(process.cpuUsage())))`;
 
 const folder = mkdtempSync(join(tmpdir(), 'asg-warden-bench-'));
 process.on('exit', () => rmSync(folder, { recursive: true }));
@@ -27,23 +27,14 @@ function lengthen({ templates: [{ data }] }, index: number) {
 }
 
 function cpuSeconds(project: string, options: string[]) {
-  const args = [
-    '--import',
-    PRINT_CPU,
-    resolve(project, 'dist/cli/main.mjs'),
-    'scan',
-    '--from',
-    'dump.json',
-    ...options,
-  ];
+  const args = [...PRINT_CPU, resolve(project, 'dist/cli/main.mjs'), 'scan', '--from', 'dump.json', ...options];
   const { status, stderr } = spawnSync(tool('node'), args, {
     cwd: folder,
     env: {},
     stdio: ['ignore', 'ignore', 'pipe'],
   });
   if (status !== 1) throw new Error(`The scan ended with ${status}:\n${stderr}`);
-  const { user, system } = JSON.parse(String(stderr).trim().split('\n').at(-1));
-  return (user + system) / 1e6;
+  return cpuSecondsIn(stderr);
 }
 
 function compare(...options: string[]) {
