@@ -9,6 +9,7 @@ import { undoWarning } from '../output/lasting.ts';
 import { indent, WIDTH, wrap } from '../output/terminal.ts';
 import { reportOf } from '../report.ts';
 import { liveAccount } from '../scope.ts';
+import { printWarnings, warningsAbout } from '../settings-warnings.ts';
 import type { Site } from './site.ts';
 
 const GROUPS_SHOWN = 15;
@@ -25,6 +26,7 @@ export async function firstSweepText({ aws, accountId }: Site, settings: Setting
   const survey = await audit({ account: liveAccount(aws), accountId, settings }).catch(messageOf);
   // The right to deploy need not include the right to read groups.
   if (typeof survey === 'string') return [wrap(printable(`What the first sweep would change is not known: ${survey}`))];
+  printWarnings(warningsAbout([survey], {}));
 
   // After `undo`, the service only reports on a group.
   const planned = survey.results.filter((it) => changesOf(it.findings).length > 0 && !isUndone(it.group.asg.tags));

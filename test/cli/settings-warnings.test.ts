@@ -1,7 +1,9 @@
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { firstSweepText } from '../../cli/install/first-sweep.ts';
 import { MemoryPipeline } from '../../shared/pipeline/memory-pipeline.ts';
 import { RULES } from '../../shared/rules/all-rules.ts';
 import { parseSettings } from '../../shared/settings/parse-settings.ts';
+import { AwsClients } from '../../shared/sources/aws/clients.ts';
 import { cli, driftedGroup, saved } from '../support/cli.ts';
 import { selfManaged } from '../support/groups.ts';
 import { startOrganisation } from '../support/organisation.ts';
@@ -103,6 +105,17 @@ describe('with several accounts', () => {
     expect((await scan(settings)).stderr).toMatch(
       /"etl" matches no cluster in account 100000000000.*sharedByAccounts/s,
     );
+  });
+
+  test('deploy warns as it shows the first sweep', async () => {
+    await startOrganisation(ACCOUNTS);
+    const stderr = vi.spyOn(console, 'error').mockImplementation(() => undefined);
+    onTestFinished(() => stderr.mockRestore());
+    await firstSweepText(
+      { aws: new AwsClients('us-east-1'), accountId: ACCOUNTS[0].id },
+      parseSettings(RULES, settings),
+    );
+    expect(stderr).toHaveBeenCalledWith('warning: overrides.0: "etl" matches no cluster in account 100000000000.');
   });
 
   test('fix writes nothing for an accepted finding, and warns too', async () => {
