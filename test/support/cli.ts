@@ -19,7 +19,10 @@ export async function cli(...args: string[]) {
   const spies = [
     vi.spyOn(process.stdout, 'write').mockImplementation(capture('stdout')),
     vi.spyOn(process.stderr, 'write').mockImplementation(capture('stderr')),
-    vi.spyOn(console, 'error').mockImplementation((line) => capture('stderr')(`${line}\n`)),
+    // Off a terminal, a line of progress appears only when the machine is slow.
+    vi
+      .spyOn(console, 'error')
+      .mockImplementation((line) => / groups done$/.test(line) || capture('stderr')(`${line}\n`)),
   ];
   // A test with a server of its own answers for STS too.
   if (process.env.AWS_ENDPOINT_URL === NOWHERE)
