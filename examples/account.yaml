@@ -50,3 +50,11 @@ InstanceTypes:
     VCpuInfo: { DefaultVCpus: 4 }
     MemoryInfo: { SizeInMiB: 16384 }
     ProcessorInfo: { SupportedArchitectures: [x86_64] }
+---
+Activities:
+  - ActivityId: a-1
+    AutoScalingGroupName: web
+    StartTime: "2026-12-01T09:12:43Z"
+    StatusCode: Successful
+    Description: "Terminating EC2 instance: i-0123456789abcdef0"
+    Cause: an instance was taken out of service in response to an EC2 Spot Instance interruption notice.

@@ -9,8 +9,8 @@ import type { Machine } from '../shared/state/machine.ts';
 import { REPAIR_LIFE } from '../shared/state/repair-life.ts';
 
 function rulesPage(): string {
-  const item = ({ name, severity, mattersWithoutAutoscaler, opensWhen }: Rule): string =>
-    `- **${name}**${mattersWithoutAutoscaler ? '†' : ''} (${severity}): ${opensWhen.replace(/[<*_]/g, '\\$&')}`;
+  const item = ({ name, severity, mattersWithoutAutoscaler, opensWhen, healing }: Rule): string =>
+    `- **${name}**${mattersWithoutAutoscaler ? '†' : ''} (${severity}): ${[opensWhen, healing?.does ?? []].flat().join(' ').replace(/[<*_]/g, '\\$&')}`;
   const sections = Object.entries({
     heals: 'Healed',
     'can heal': 'Healed if you ask',
@@ -23,7 +23,7 @@ function rulesPage(): string {
   ]);
   return [
     '<!-- Written by `npm run docs`. -->\n# Rules',
-    'When each opens. `asg-warden explain RULE` says why it matters, the fix, and what healing does. The [settings](settings.md) turn each on or off, and only those marked † run under `autoscaler: none`. With too little data a rule is `unknown`, never a pass.',
+    'When each opens, and what healing does. `asg-warden explain RULE` adds why it matters, and the fix. The [settings](settings.md) turn each on or off, and only those marked † run under `autoscaler: none`. With too little data a rule is `unknown`, never a pass.',
     ...sections,
   ].join('\n\n');
 }

@@ -3,10 +3,10 @@ import { expect, test } from 'vitest';
 import { RULES } from '../../../shared/rules/all-rules.ts';
 import { cli, driftedGroup, saved } from '../../support/cli.ts';
 
-test('the README shows what the bundled example really prints', async () => {
+test('the bundled example tells its story', async () => {
   const { stdout, status } = await cli('simulate');
   expect(status).toBe(0);
-  expect(readFileSync('README.md', 'utf8')).toContain(stdout);
+  expect(stdout).toBe(readFileSync(new URL('simulate-example.txt', import.meta.url), 'utf8'));
 });
 
 test('events and bare records go through the pipeline, and a bad one stops nothing', async () => {

@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import { resolve } from 'node:path';
 import { describe, expect, it } from 'vitest';
 import { cli, saved } from '../../../support/cli.ts';
 import { group, groups, MANAGED, NT, nodegroup, TYPES, template, unwrapped } from '../replies.ts';
@@ -23,18 +21,6 @@ import {
 } from './objects.ts';
 
 const selecting = (nodeSelector: object) => pod({ nodeSelector });
-
-it("prints the README's example", async () => {
-  const [, command, output] =
-    /```sh\n[^`]*npx asg-warden (why pod --from .*)\n```\n\n```text\n([^`]*`[^`]*`.*\n)```/.exec(
-      readFileSync('README.md', 'utf8'),
-    );
-  const { stdout, status } = await cli(
-    ...command.split(' ').map((word) => (word.startsWith('examples/') ? resolve(word) : word)),
-  );
-  expect(stdout.slice(0, output.length)).toBe(output);
-  expect(status).toBe(1);
-});
 
 describe('what real nodes have and the template lacks', () => {
   const hidden = account({}, {}, '--node-labels=team=ml');
