@@ -50,7 +50,11 @@ locals {
         [for key in keys(section.given) : "${section.path}${key} is not a setting" if !can(section.schema.properties[key]) && key != "$schema"],
         [for key in try(section.schema.required, []) : "${section.path}${key} is missing" if try(section.given[key] == null, true)],
       ),
-      ["${coalesce(trimsuffix(section.path, "."), "they")} must hold keys and values"],
+      [
+        section.path == ""
+        ? "they must hold keys and values, in valid YAML. `asg-warden package --config FILE` names the cause"
+        : "${trimsuffix(section.path, ".")} must hold keys and values"
+      ],
     )
   ])
 
@@ -70,7 +74,7 @@ locals {
   value_faults = concat(
     [for it in local.values : "${it.path} takes ${join(", ", it.schema.enum)}" if !try(contains(it.schema.enum, lower(it.text)), true)],
     [for it in local.values : "${it.path} takes true, false" if try(it.schema.type == "boolean", false) && !contains(local.booleans, lower(it.text))],
-    [for it in local.values : "${it.path} does not match ${it.pattern}" if !can(regex("(?i)${it.pattern}", it.text))],
+    [for it in local.values : "${it.path} ${it.pattern == local.date_pattern ? "must be a date, such as 2027-01-31" : "does not match ${it.pattern}"}" if !can(regex("(?i)${it.pattern}", it.text))],
     [
       for it in local.values : "${it.path} is empty or too long"
       if length(it.text) < try(it.schema.minLength, 0) || try(length(it.text) > it.schema.maxLength, false)

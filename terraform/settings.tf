@@ -5,7 +5,8 @@ locals {
   is_text       = can(tostring(var.settings))
   settings_text = try(tostring(var.settings), jsonencode(var.settings))
   # yamldecode refuses a file that holds only comments.
-  decoded = yamldecode(!local.is_text || can(regex("^(?:\\s|#.*(?:\\n|$))*$", local.settings_text)) ? "{}" : trimprefix(local.settings_text, "\ufeff"))
+  is_blank = can(regex("^(?:\\s|#.*(?:\\n|$))*$", local.settings_text))
+  decoded  = try(yamldecode(local.is_blank ? "{}" : trimprefix(local.settings_text, "\ufeff")), null)
   # An object is used as it is, so that its regions are known to the plan even if an ARN in it is not.
   settings = [var.settings, local.decoded][local.is_text ? 1 : 0]
 

@@ -67,3 +67,9 @@ test('package writes the templates and all that they name', async () => {
   );
   expect(cloud.proxy.calls).toEqual([]);
 });
+
+test('package says so when the settings make the template too large to pass inline', async () => {
+  const routes = Array.from({ length: 40 }, (_, index) => ({ slackWebhookParameter: `/${'a'.repeat(95)}${index}` }));
+  await cloud.configure({ alerts: { routes }, clusters: { exclude: ['a'.repeat(2900)] } });
+  expect((await cloud.cli('package')).stdout).toContain('use --template-url');
+});
