@@ -45,7 +45,8 @@ export function againstBaseline(report: AccountReport, baseline: Baseline): Acco
   function isOfItsAccount({ account }: Entry, finding: Identified): boolean {
     if (account && finding.account) return account === finding.account;
     // Accounts that are built alike have groups of the same name, and one's finding must not excuse another's.
-    if (present.get(placeOf(finding))?.every((it) => it.account === finding.account)) return true;
+    const isOfOneAccount = (same: Entry[] = []): boolean => new Set(same.map((it) => it.account ?? null)).size === 1;
+    if ([present, earlier].every((side) => isOfOneAccount(side.get(placeOf(finding))))) return true;
     ambiguous.add(finding.group);
     return false;
   }
@@ -58,7 +59,7 @@ export function againstBaseline(report: AccountReport, baseline: Baseline): Acco
   const findings = report.findings.map((finding) => ({ ...finding, new: isNew(finding) }));
   if (ambiguous.size > 0) {
     const groups = printable(listed([...ambiguous]));
-    console.error(`warning: the baseline names no account for ${groups}, which several have. Save it again.`);
+    console.error(`warning: the baseline or this scan names no account for ${groups}, which several have.`);
   }
   return { ...report, findings };
 }

@@ -1,4 +1,4 @@
-import { indexBy } from '../shared/basics/list.ts';
+import { indexBy, sum } from '../shared/basics/list.ts';
 import { type Identified, identified, type Report, type ReportError } from '../shared/model/finding.ts';
 import { accountOf } from '../shared/model/resources.ts';
 import type { WorkerGroup } from '../shared/model/worker-group.ts';
@@ -36,6 +36,8 @@ export interface AccountReport extends Report {
   warnings?: string[];
   /** How many findings `--rule` and `--min-severity` have left out, if any. */
   filteredOut?: number;
+  /** How many groups the settings' `clusters` have left out, if any. */
+  excludedGroups?: number;
   /** Ctrl-C stopped `fix`, so the report is of the groups that it had reached. */
   interrupted?: true;
 }
@@ -97,6 +99,7 @@ export function reportOf(...surveys: Survey<GroupAudit>[]): AccountReport {
     errors: parts.flatMap((it) => it.errors),
     clusters: parts.flatMap((it) => it.clusters),
     skippedRegions: [...new Set(surveys.flatMap(({ skipped }) => skipped))],
+    excludedGroups: sum(surveys.map(({ excluded = 0 }) => excluded)) || undefined,
     ...(surveys.some(({ interrupted }) => interrupted) && { interrupted: true }),
   };
 }

@@ -91,4 +91,7 @@ export function assertFiltersMatch(scope: Filters, asgs: readonly Asg[]): void {
     if (!wanted || known.includes(wanted)) continue;
     throw new InputError(`No Auto Scaling group matches --${filter} ${wanted}${didYouMean(wanted, known)}`);
   }
+  const { cluster, group } = scope;
+  if (cluster && group && !asgs.some((asg) => isInScope(scope, asg)))
+    throw new InputError(`No Auto Scaling group matches both --cluster ${cluster} and --group ${group}.`);
 }

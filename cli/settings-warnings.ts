@@ -1,9 +1,11 @@
 import { count, printable } from '../shared/basics/text.ts';
+import { RULES } from '../shared/rules/all-rules.ts';
 import { cannotLaunch } from '../shared/rules/checks/cannot-launch.ts';
 import { driftLoop } from '../shared/rules/checks/drift-loop.ts';
 import { launchFailing } from '../shared/rules/checks/launch-failing.ts';
 import { zoneSkew } from '../shared/rules/checks/zone-skew.ts';
 import { covers, hasEnded, namesOf } from '../shared/settings/accept.ts';
+import { ruleMode } from '../shared/settings/lookup.ts';
 import type { Settings } from '../shared/settings/schema.ts';
 import { canJudge, type Inventory, settingsWarnings } from '../shared/settings/warnings.ts';
 import type { GroupAudit } from './audit.ts';
@@ -14,6 +16,7 @@ interface View {
   region?: string[];
   cluster?: string;
   group?: string;
+  rule?: string[];
   from?: string[];
   org?: boolean;
 }
@@ -46,6 +49,16 @@ function needless({ accept }: Settings, audits: readonly GroupAudit[], { place }
   });
 }
 
+/** A scan for only such a rule would pass, having checked nothing. */
+function idleRules(settings: Settings, audits: readonly GroupAudit[], { rule: wanted = [] }: View): string[] {
+  return RULES.filter(({ name }) => audits.length > 0 && wanted.includes(name)).flatMap((rule) => {
+    const idle = `--rule ${rule.name} checked nothing, since`;
+    if (rule === driftLoop) return `${idle} only the service can see it. Use \`asg-warden status\`.`;
+    const isOff = audits.every(({ group }) => ruleMode(settings, group.cluster, rule) === 'off');
+    return isOff ? `${idle} the settings switch it off for these groups.` : [];
+  });
+}
+
 /** Undefined if there are none, which leaves them out of the JSON. */
 export function warningsAbout(surveys: readonly Survey<GroupAudit>[], view: View): string[] | undefined {
   const settings = surveys.find((it) => it.settings)?.settings;
@@ -54,16 +67,20 @@ export function warningsAbout(surveys: readonly Survey<GroupAudit>[], view: View
   const audits = surveys.flatMap(({ results }) => results);
   const sawAll = !view.cluster && !view.group && canJudge(settings, inventory);
   const warnings = [
+    ...idleRules(settings, audits, view),
     ...settingsWarnings(settings, now, inventory),
     ...(sawAll ? needless(settings, audits, inventory, now) : []),
   ];
   return warnings.length > 0 ? warnings : undefined;
 }
 
+export function warningLines(warnings: readonly string[] = []): string[] {
+  const rest = warnings.length - MOST_SHOWN;
+  return [...warnings.slice(0, MOST_SHOWN), ...(rest > 0 ? [`and ${rest} more, which --json lists.`] : [])];
+}
+
 export function printWarnings(warnings: readonly string[] = []): void {
-  for (const warning of warnings.slice(0, MOST_SHOWN)) console.error(`warning: ${printable(warning)}`);
-  if (warnings.length > MOST_SHOWN)
-    console.error(`warning: and ${warnings.length - MOST_SHOWN} more, which --json lists.`);
+  for (const line of warningLines(warnings)) console.error(`warning: ${printable(line)}`);
   if (warnings.some((warning) => / matches no (?:cluster|group) in account /.test(warning)))
     console.error('If these settings serve other accounts too, say so with "sharedByAccounts: true".');
 }

@@ -1,11 +1,13 @@
 import pLimit from 'p-limit';
 import { chunks } from '../shared/basics/list.ts';
 import { count } from '../shared/basics/text.ts';
+import { clustersNamed, isWorker } from '../shared/model/cluster-tags.ts';
 import type { ReportError } from '../shared/model/finding.ts';
 import { type Asg, accountOf } from '../shared/model/resources.ts';
 import type { WorkerGroup } from '../shared/model/worker-group.ts';
 import { wantedBy } from '../shared/rules/wanted-facts.ts';
 import type { GroupNames } from '../shared/settings/accept.ts';
+import { watchesClusters } from '../shared/settings/lookup.ts';
 import type { Settings } from '../shared/settings/schema.ts';
 import { workersAmong } from '../shared/settings/warnings.ts';
 import { asError, failedAs } from '../shared/sources/failure.ts';
@@ -29,6 +31,8 @@ export interface Survey<T> {
   settings?: Settings;
   /** All of them, picked or not. Absent unless each region was listed. */
   workers?: GroupNames[];
+  /** How many worker groups in its scope the settings' `clusters` leave out. */
+  excluded?: number;
 }
 
 /** The region of an error that kept a whole account from being read. */
@@ -40,6 +44,10 @@ const VISITS_AT_ONCE = 4;
 function onlyAccountOf(asgs: readonly Asg[]): string | null {
   const [only = null, ...others] = new Set(asgs.map(accountOf));
   return others.length > 0 ? null : only;
+}
+
+function isExcluded({ tags }: Asg, settings: Settings): boolean {
+  return isWorker(tags) && !watchesClusters(settings, clustersNamed(tags));
 }
 
 /** Observes the groups that `picks` accepts, and visits each soon after it is read. One region's failure stops no other. */
@@ -120,6 +128,7 @@ export async function survey<T>(
     interrupted,
     settings,
     workers: failures.length === closed.length && !interrupted ? workersAmong(seen) : undefined,
+    excluded: seen.filter((asg) => isExcluded(asg, settings) && isInScope(scope, asg)).length,
   };
 }
 

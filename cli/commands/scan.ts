@@ -35,8 +35,12 @@ function narrowed(report: AccountReport, { rule: rules, minSeverity = 'low' }: S
   return { ...report, findings, lasting, filteredOut: report.findings.length - findings.length || undefined };
 }
 
-function viewOf({ details, group, rule, remedies }: ScanOptions): View {
-  return { details: Boolean(details || group || rule), remedies: Boolean(remedies) };
+function viewOf({ details, group, rule, remedies }: ScanOptions, { filteredOut }: AccountReport): View {
+  return {
+    details: Boolean(details || group || rule),
+    remedies: Boolean(remedies),
+    isNarrowed: Boolean(group || filteredOut),
+  };
 }
 
 async function scan(options: ScanOptions): Promise<void> {
@@ -47,8 +51,8 @@ async function scan(options: ScanOptions): Promise<void> {
   const whole = { ...reportOf(...surveys), lasting, warnings: warningsAbout(surveys, options) };
   const report = narrowed(baseline ? againstBaseline(whole, baseline) : whole, options);
   if (options.json) printJson(report);
-  else if (options.markdown) print(markdownReport(report, viewOf(options)));
-  else print(...scanText(report, viewOf(options)));
+  else if (options.markdown) print(markdownReport(report, viewOf(options, report)));
+  else print(...scanText(report, viewOf(options, report)));
   if (options.json && report.clusters.length + report.errors.length === 0) console.error(totals(report));
   printWarnings(report.warnings);
   printErrors(report.errors, surveys.length > 1 || options.org);

@@ -3,6 +3,7 @@ import { describeChange } from '../../shared/model/change.ts';
 import { baselineText, newFindings } from '../baseline.ts';
 import type { Lasting } from '../lasting.ts';
 import type { AccountReport } from '../report.ts';
+import { warningLines } from '../settings-warnings.ts';
 import { notesOf, stateOf, withUnknownMerged } from './findings.ts';
 import { LASTING_TITLE, lastingSummary } from './lasting.ts';
 import type { View } from './scan-text.ts';
@@ -73,6 +74,7 @@ export function markdownReport(report: AccountReport, { details, remedies }: Vie
     text(totals(report)),
     text(baselineText(report)),
     ...errorLines(report.errors, report.accounts.length > 1).map((line) => `**Error:** ${text(line)}`),
+    ...warningLines(report.warnings).map((line) => `**Warning:** ${text(line)}`),
     table(['State', 'Rule', 'Found in', 'Why it matters'], overview),
     table(
       head,

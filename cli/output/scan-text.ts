@@ -5,7 +5,7 @@ import type { Finding } from '../../shared/model/finding.ts';
 import { KARPENTER_NOTE } from '../../shared/rules/settings-notes.ts';
 import { baselineText, newFindings } from '../baseline.ts';
 import type { AccountReport } from '../report.ts';
-import { findingLines, groupHeading, groupTitle, paintOf, remedyText, stateOf, withUnknownMerged } from './findings.ts';
+import { findingLines, groupHeading, paintOf, remedyText, stateOf, withUnknownMerged } from './findings.ts';
 import { lastingText } from './lasting.ts';
 import { groupNamer, type Section, sectionsOf, tallyOf } from './sections.ts';
 import { summaryText } from './summary.ts';
@@ -15,6 +15,8 @@ export interface View {
   /** Every finding in full, however many there are. */
   details: boolean;
   remedies: boolean;
+  /** Options have left groups or findings out, which `fix` would heal all the same. */
+  isNarrowed: boolean;
 }
 
 const MARGIN = 9;
@@ -73,13 +75,16 @@ function fullText(section: Section, manyAccounts: boolean, remedies: boolean): s
   return [heading(section, tallyOf(section)), ...(why ? [inset(colour.dim(why))] : []), ...rows].join('\n').trimEnd();
 }
 
-function nextSteps(findings: readonly Finding[], { accounts }: AccountReport, { details, remedies }: View): string {
+function nextSteps(findings: readonly Finding[], report: AccountReport, view: View): string {
+  const { details, remedies, isNarrowed } = view;
   const changes = changesOf(findings).length;
-  const where = accounts.length > 1 ? ', run in each account,' : '';
+  const where = report.accounts.length > 1 ? ', run in each account,' : '';
+  const isPartial = isNarrowed || changes < changesOf(report.findings).length;
+  const which = isPartial ? 'these findings, and would also heal those not shown' : 'the fixable findings';
   const karpenter = !details && findings.find(({ notes }) => notes.includes(KARPENTER_NOTE));
   const steps = [
-    karpenter && `${printable(groupTitle(karpenter))}: ${KARPENTER_NOTE}`,
-    changes > 0 && `\`asg-warden fix\`${where} would make ${count(changes, 'change')} for the fixable findings.`,
+    karpenter && `${printable(groupNamer(report)(karpenter))}: ${KARPENTER_NOTE}`,
+    changes > 0 && `\`asg-warden fix\`${where} would make ${count(changes, 'change')} for ${which}.`,
     !details && 'For each finding in full, add --rule NAME, --group NAME or --details.',
     !remedies && findings.some(({ remedy }) => remedy) && 'Add --remedies to see how to fix them for good.',
   ];

@@ -40,7 +40,7 @@ export function summaryTable({ accounts, clusters, findings }: AccountReport): {
 }
 
 export function totals(report: AccountReport): string {
-  const { accounts, clusters, findings, errors, skippedRegions, filteredOut, interrupted } = report;
+  const { accounts, clusters, findings, errors, skippedRegions, filteredOut, excludedGroups, interrupted } = report;
   const amount = (wanted: string): number => findings.filter(({ status }) => status === wanted).length;
   const others = ['healed', 'deferred', 'exempt', 'unknown']
     .filter(amount)
@@ -56,8 +56,9 @@ export function totals(report: AccountReport): string {
     : [...new Set(errors.map(({ region }) => (region === EVERY_REGION ? 'it' : region)))];
   const incomplete = failed.length > 0 ? ` This is incomplete: see the errors for ${listed(failed)}.` : '';
   if (groups === 0) {
-    return incomplete || interrupted
-      ? `No group could be checked in ${where}.${incomplete}${skipped}`
+    if (incomplete || interrupted) return `No group could be checked in ${where}.${incomplete}${skipped}`;
+    return excludedGroups
+      ? `No group was checked in ${where}: the settings exclude ${count(excludedGroups, 'group')}.${skipped}`
       : `No Kubernetes worker group was found in ${where}.${skipped}`;
   }
   return `${count(groups, 'group')} checked in ${where}: ${count(amount('open'), 'finding')} open${others.join('')}.${incomplete}${skipped}`;

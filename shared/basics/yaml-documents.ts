@@ -12,6 +12,13 @@ const HINTS: [RegExp, string][] = [
   [/^nesting/, 'it is nested too deeply'],
 ];
 
+function hintFor({ reason, mark: { buffer, position, column } }: YAMLException): string | undefined {
+  // The parser takes a line's second colon for bad indentation.
+  const isSecondColon = buffer[position] === ':' && buffer.slice(position - column, position).includes(': ');
+  if (isSecondColon && reason.startsWith('bad indentation')) return 'put a value that holds a colon in quotes';
+  return HINTS.find(([pattern]) => pattern.test(reason))?.[1];
+}
+
 const MOST_VALUES_PER_CHARACTER = 10;
 const MOST_VALUES = 30_000_000;
 
@@ -27,7 +34,7 @@ export function yamlDocuments(text: string, source: string, options: LoadOptions
     documents = loadAll(text, null, options);
   } catch (error) {
     if (!(error instanceof YAMLException)) throw error;
-    const hint = HINTS.find(([pattern]) => pattern.test(error.reason))?.[1];
+    const hint = hintFor(error);
     const place = `line ${linesBefore() + error.mark.line + 1}, column ${error.mark.column + 1}`;
     throw new InputError(`${source}: the YAML is not valid at ${place}${hint ? `: ${hint}` : ''}`);
   }

@@ -14,6 +14,11 @@ function bare(text: string): string {
   return text.replace(/^[\s\p{Cf}]+|(?<![\s\p{Cf}])[\s\p{Cf}]+$/gu, '').replace(/^[“‘]([^“”‘’]*)[”’]$/, '$1');
 }
 
+/** A block scalar keeps its line breaks, which every report would spell out. */
+function onOneLine(text: string): string {
+  return text.replace(/\s+/g, (gap) => (/[\t\r\n]/.test(gap) ? ' ' : gap));
+}
+
 function cleanText(schema: Schema, text: string): unknown {
   for (const form of formsOf(schema)) {
     const words = form.type === 'enum' ? Object.values(form.entries) : form.type === 'literal' ? form.values : [];
@@ -52,5 +57,7 @@ function inLowerCase(value: unknown): unknown {
 export function cleanForms(schema: Schema | undefined, value: unknown, isEntry = false): unknown {
   if (!schema || value === null || value === undefined) return value;
   if (Array.isArray(value)) return value.map((entry) => cleanForms(entryOf(schema), entry, true));
-  return typeof value === 'object' ? cleanSection(schema, value, isEntry) : cleanText(schema, bare(String(value)));
+  return typeof value === 'object'
+    ? cleanSection(schema, value, isEntry)
+    : cleanText(schema, onOneLine(bare(String(value))));
 }

@@ -39,6 +39,9 @@ function unknownKey(section: Schema | undefined, path: readonly PropertyKey[], k
   if (meant && fields.has(meant) && meant.toLowerCase() === key.toLowerCase())
     return `"${place}" repeats the key "${meant}"`;
   if (meant) return `unknown key "${place}"; did you mean "${meant}"?`;
+  // Between braces, a comma ends a value, and what follows becomes a key with none.
+  if (value === undefined && typeof path.at(-1) === 'number')
+    return `unknown key "${place}". If it is part of the value before it, put that value in quotes`;
   return `unknown key "${place}". ${path.at(-1) === 'rules' ? ALL_RULES : `The keys there are ${known.join(', ')}`}`;
 }
 

@@ -31,7 +31,9 @@ function settingsIn(rules: readonly RuleSummary[], text: string, source: string)
   const [settings, ...others] = yamlDocuments(text, source, { schema: TEXT_AND_NULL });
   if (others.length > 0) throw new InputError(`${source}: it holds several YAML documents. Join them into one`);
   if (hasJoinedKey(settings)) {
-    throw new InputError(`${source}: a key holds a colon. Put a space after it, as in { multi-az: off }`);
+    throw new InputError(
+      `${source}: a key holds a colon. Put a space after it, as in { multi-az: off }, or put text with a comma in quotes`,
+    );
   }
   return parseSettings(rules, settings, source);
 }

@@ -185,7 +185,7 @@ describe('scan --org', () => {
     const findings = report.findings.filter(({ account }) => account === SHOP).map(({ account, key, ...rest }) => rest);
     expect(await cli(...ORG, '--baseline', saved({ schemaVersion: 1, findings }))).toMatchObject({
       status: 1,
-      stderr: expect.stringContaining('the baseline names no account for web'),
+      stderr: expect.stringContaining('names no account for web'),
     });
   });
 

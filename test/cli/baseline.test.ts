@@ -62,6 +62,11 @@ test('a dump that does not show its account is compared with a report that does'
   expect(await against(before, [driftedGroup('web')])).toEqual([0]);
 });
 
+test("a dump that does not show its account is not excused by one of several accounts' namesakes", async () => {
+  const other = await reportOf([group('web', { SuspendedProcesses: [{ ProcessName: 'AZRebalance' }] }, DATA)]);
+  expect(await against([before, other], [driftedGroup('web')])).toEqual(BOTH);
+});
+
 test.each([[[]], [['--markdown']]])(
   '%j lists what is new and counts the rest, unless details are asked for',
   async (args) => {

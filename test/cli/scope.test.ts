@@ -1,3 +1,4 @@
+import { readFileSync } from 'node:fs';
 import { AutoScalingClient } from '@aws-sdk/client-auto-scaling';
 import { EC2Client } from '@aws-sdk/client-ec2';
 import { mockClient } from 'aws-sdk-client-mock';
@@ -37,4 +38,42 @@ test('a dump whose every region is excluded gives no clean report', async () => 
     stdout: '',
     stderr: expect.stringContaining('excludeRegions holds us-east-1, which leaves no region'),
   });
+});
+
+const inCluster = (name, cluster) => driftedGroup(name, { [`kubernetes.io/cluster/${cluster}`]: 'owned' });
+const TWO_CLUSTERS = { AutoScalingGroups: [inCluster('web', 'prod'), inCluster('api', 'stage')] };
+const scanTwo = (...args) => cli('scan', '--from', saved(TWO_CLUSTERS), ...args);
+const flat = ({ stdout }) => stdout.replace(/\s+/g, ' ');
+
+test('a --group outside the --cluster gives no clean report', async () => {
+  expect(await scanTwo('--cluster', 'stage', '--group', 'web')).toMatchObject({
+    status: 2,
+    stdout: '',
+    stderr: 'error: No Auto Scaling group matches both --cluster stage and --group web.\n',
+  });
+  expect((await scanTwo('--cluster', 'prod', '--group', 'web')).status).toBe(1);
+});
+
+test('groups that the settings exclude are not said to be absent', async () => {
+  const page = saved('', 'report.html');
+  const args = ['--config', saved({ clusters: { exclude: ['stage'] } }), '--cluster'];
+  expect(flat(await scanTwo(...args, 'stage', '--html', page))).toMatch(/^No group was checked.*exclude 1 group\./);
+  expect(readFileSync(page, 'utf8')).toContain('The settings exclude 1 group');
+  expect(readFileSync(page, 'utf8')).not.toContain('was found');
+  const counts = [];
+  for (const cluster of ['stage', 'prod'])
+    counts.push((await scanTwo(...args, cluster, '--json')).json().excludedGroups);
+  expect(counts).toEqual([1, undefined]);
+});
+
+test('a narrowed scan does not pass its changes off as all that fix would make', async () => {
+  const { findings } = (await scanTwo('--group', 'web', '--json')).json();
+  const baseline = saved({ schemaVersion: 1, findings });
+  expect(flat(await scanTwo())).toContain('would make 2 changes for the fixable findings.');
+  for (const args of [
+    ['--group', 'web'],
+    ['--baseline', baseline],
+  ])
+    expect(flat(await scanTwo(...args))).toContain('1 change for these findings, and would also heal those not shown');
+  expect(flat(await scanTwo('--rule', 'az-rebalance'))).toContain('those not shown');
 });

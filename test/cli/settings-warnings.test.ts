@@ -1,4 +1,4 @@
-import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { afterEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { firstSweepText } from '../../cli/install/first-sweep.ts';
 import { MemoryPipeline } from '../../shared/pipeline/memory-pipeline.ts';
 import { RULES } from '../../shared/rules/all-rules.ts';
@@ -72,6 +72,25 @@ test('a narrowed scan still gives the warnings that it can be sure of', async ()
   expect(await warnings({ accept: [{ ...ACCEPT, until: '2020-01-01' }] }, '--region', 'us-east-1')).toHaveLength(1);
 });
 
+test.each([{ rules: { 'multi-az': 'off' } }, { autoscaler: 'none' }])(
+  '--rule says that %j leaves it nothing to check',
+  async (settings) => {
+    expect(await warnings(settings, '--rule', 'multi-az', '--rule', 'az-rebalance')).toEqual([
+      '--rule multi-az checked nothing, since the settings switch it off for these groups.',
+    ]);
+    expect(await warnings({ overrides: [{ clusters: ['prod'], ...settings }] }, '--rule', 'multi-az')).toBeUndefined();
+  },
+);
+
+test('--rule drift-loop points to the service', async () => {
+  expect(await warnings({}, '--rule', 'drift-loop')).toEqual([expect.stringContaining('asg-warden status')]);
+});
+
+test("a CI job's summary has them, as text", async () => {
+  const { stdout } = await cli('scan', '--from', saved(DUMP), '--config', saved(override('*<b>')), '--markdown');
+  expect(stdout).toContain('**Warning:** overrides.0: "\\*\\<b\\>" matches no cluster');
+});
+
 test('500 of them take eleven lines, and leave the exit status alone', async () => {
   const accept = Array.from({ length: 500 }, (_, at) => ({ ...ACCEPT, groups: [`gone-${at}`] }));
   const { stderr, json, status } = await scan({ accept, clusters: { exclude: ['prod'] } }, '--from', saved(DUMP));
@@ -80,6 +99,7 @@ test('500 of them take eleven lines, and leave the exit status alone', async () 
 });
 
 describe('with several accounts', () => {
+  afterEach(() => vi.unstubAllEnvs());
   const ACCOUNTS = [
     { id: '100000000000', name: 'shop', groups: [inCluster('web', 'prod')] },
     { id: '200000000000', name: 'data', groups: [inCluster('spark', 'etl')] },

@@ -31,7 +31,7 @@ function clusterTiles(rows: readonly Row[]): Markup {
   return html`<ul class="clusters">${tiles}</ul>`;
 }
 
-function accountRow(entry: AccountEntry, rows: readonly Row[], { errors }: AccountReport): Markup {
+function accountRow(entry: AccountEntry, rows: readonly Row[], { errors, excludedGroups }: AccountReport): Markup {
   const account = accountLabel(entry.account);
   const refusal = errors.find(
     (it) => it.region === EVERY_REGION && it.account === entry.account && it.accountName === entry.name,
@@ -46,7 +46,7 @@ function accountRow(entry: AccountEntry, rows: readonly Row[], { errors }: Accou
     ? html`${badge('high', 'could not be read')} <small>${refusal.message}</small>`
     : rows.length > 0
       ? clusterTiles(rows)
-      : html`<small>No node group ${entry.complete ? 'was found' : 'could be checked'}</small>`;
+      : html`<small>No node group ${!entry.complete ? 'could be checked' : excludedGroups ? 'was checked' : 'was found'}</small>`;
   return html`<tr><th scope="row">${entry.name ?? account} <small>${entry.name && account}</small>
       ${!entry.complete && !refusal && badge('high', 'incomplete')}</th>
     <td class="amount">${refusal ? '?' : figure(rows.length)}</td>${amounts}<td>${clusters}</td></tr>`;

@@ -28,15 +28,18 @@ function remedySteps(remedy: string): Markup[] {
 }
 
 function findingItem(finding: Finding & { new?: boolean }): Markup {
-  const { status, rule, summary, notes, changes, remedy, accepted } = finding;
+  const { account, status, rule, summary, notes, changes, remedy, accepted } = finding;
   const state = isUnchecked(finding) ? 'unchecked' : stateOf(finding);
   const isNew = finding.new && status === 'open';
   const label = status === 'open' ? badge(state) : badge('other', accepted ? 'accepted' : status);
+  // A command names no account, and accounts that are built alike have groups of the same name.
+  const where =
+    account && remedy.includes(`${PASTE_INDENT}aws `) && html`<p>Sign in to account <b>${account}</b> first.</p>`;
   return html`<li class="finding" data-state="${state}" data-rule="${rule}"${isNew && html` data-new`}>
     <p class="says">${label} ${isNew && badge('other', 'new')} <b>${rule}:</b> ${summary}</p>
     ${changes.length > 0 && html`<p class="soft">asg-warden can repair this: ${changes.map(describeChange).join('; ')}.</p>`}
     ${notes.map((note) => html`<p class="soft">${note}</p>`)}
-    ${remedy && html`<details><summary>How to fix it</summary>${remedySteps(remedy)}</details>`}</li>`;
+    ${remedy && html`<details><summary>How to fix it</summary>${where}${remedySteps(remedy)}</details>`}</li>`;
 }
 
 function groupCard({ group, name, account, accountName, cluster, findings, state }: Row): Markup {

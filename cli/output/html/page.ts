@@ -27,7 +27,7 @@ const hash = (text: string): string => `'sha256-${createHash('sha256').update(te
 const POLICY = `default-src 'none'; style-src ${hash(STYLE)}; script-src ${hash(SCRIPT)}; base-uri 'none'; form-action 'none'`;
 
 export function htmlPage(report: AccountReport, surveys: readonly Survey<GroupAudit>[], occasion: Occasion): string {
-  const { accounts, skippedRegions, warnings = [] } = report;
+  const { accounts, skippedRegions, excludedGroups, warnings = [] } = report;
   const rows = rowsOf(report, surveys);
   const [only, ...others] = accounts;
   const subject =
@@ -40,7 +40,8 @@ export function htmlPage(report: AccountReport, surveys: readonly Survey<GroupAu
     <title>Node groups in ${subject}, ${time}</title><style>${new Markup(STYLE)}</style></head>
     <body>${rows.length > 0 && html`<a class="skip" href="#groups">Skip to the node groups</a>`}<main>
       <p class="soft">Kubernetes autoscaling in ${subject} · ${time}${occasion.isFromFiles && ', from saved files'}
-        ${filters.length > 0 && html`· <b>Only ${filters.join(' ')}</b>`}</p>
+        ${filters.length > 0 && html`· <b>Only ${filters.join(' ')}</b>`}
+        ${excludedGroups && `· The settings exclude ${counted(excludedGroups, 'group')}`}</p>
       <h1>${headline(rows, report)}</h1>
       ${errorsNotice(report)}${rows.length > 0 && totals(rows, report)}
       ${rulesTable(report.findings)}${grid(rows, report)}${groupList(rows)}

@@ -13,8 +13,9 @@ const MEANINGS = {
 };
 
 /** The one sentence for a reader who reads no other. */
-export function headline(rows: readonly Row[], { errors, filteredOut }: AccountReport): string {
-  if (rows.length === 0) return errors.length > 0 ? 'No node group could be checked' : 'No node group was found';
+export function headline(rows: readonly Row[], { errors, filteredOut, excludedGroups }: AccountReport): string {
+  if (rows.length === 0)
+    return `No node group ${errors.length > 0 ? 'could be checked' : excludedGroups ? 'was checked' : 'was found'}`;
   const groups = counted(rows.length, 'node group');
   for (const level of WORST_FIRST) {
     const { length } = rows.filter(({ state }) => state === level);
@@ -31,7 +32,8 @@ export function totals(rows: readonly Row[], { findings, filteredOut }: AccountR
   const plural = (amount: number, noun: string): string => (amount === 1 ? noun : `${noun}s`);
   const inState = (wanted: Row['state']): number => rows.filter(({ state }) => state === wanted).length;
   const [unsure, quiet] = [inState('unchecked'), inState('unchecked') + inState('clear')];
-  const certainty = unsure > 0 ? `${figure(unsure)} not fully checked` : 'No action is needed';
+  const allClear = quiet > 0 ? 'No action is needed' : 'Every group has a finding';
+  const certainty = unsure > 0 ? `${figure(unsure)} not fully checked` : allClear;
   const tiles = WORST_FIRST.map((level) => {
     const open = openAt(findings, level);
     return tile(level, open, plural(open, `${level} finding`), MEANINGS[level]);

@@ -1,6 +1,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { expect, test } from 'vitest';
+import { dumpOf, group } from '../../browser/estate.ts';
 import { cli, driftedGroup } from '../../support/cli.ts';
 import { saved } from '../../support/files.ts';
 
@@ -33,4 +34,14 @@ test.runIf(existsSync('/dev/full'))('a page that cannot be written is an error, 
     expect.stringContaining('az-rebalance'),
     expect.stringContaining('no space left'),
   ]);
+});
+
+test('a page whose every group has a finding does not reassure, and its commands say where to run them', async () => {
+  const path = saved('', 'report.html');
+  const dump = dumpOf([group({ account: '444455556666', cluster: 'prod', name: 'web', nodes: [1, 1], suspended: [] })]);
+  await cli('scan', '--from', saved(dump), '--html', path);
+  const page = readFileSync(path, 'utf8');
+  expect(page).not.toMatch(/no action/i);
+  // Of az-rebalance and multi-az, only the first has a command.
+  expect(page.match(/Sign in to account <b>\d+/g)).toEqual(['Sign in to account <b>444455556666']);
 });

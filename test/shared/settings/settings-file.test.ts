@@ -54,6 +54,11 @@ test.each([
   ['\u200bmode: report\n', 'line 1 has a zero-width space'],
   ['mdoe: heal\naccept: [{ rule: multi-az, reason: 5\u00a0GB }]', 'unknown key "mdoe"'],
   ['overrides: [{ clusters: [prod], mode:report }]', 'a key holds a colon'],
+  ['accept:\n- rule: multi-az\n  reason: Ticket: OPS-1', 'line 3, column 17: put a value that holds a colon in quotes'],
+  ['accept:\n- rule: multi-az\n   reason: x', 'check the indentation'],
+  ['accept: [{ rule: multi-az, reason: Stateless, see OPS-1 }]', 'put that value in quotes'],
+  [`accept: [{ rule: multi-az, reason: Stateless, see ${HOOK} }]`, 'put text with a comma in quotes'],
+  ['overrides: [{ clusters: prod, stage, mode: report }]', 'put that value in quotes'],
 ])('refuses %j and keeps the secret', async (text, cause) => {
   const { message } = await loadSettings(RULES, saved(text)).catch((error) => error);
   expect(message).toContain(cause);
@@ -65,6 +70,11 @@ test('a name that looks like a number keeps its spelling, and a date needs no qu
   expect((await loadSettings(RULES, saved(text))).accept).toEqual([
     { rule: 'multi-az', groups: ['1.30', '007', 'true'], reason: '4711', until: '2027-03-31' },
   ]);
+});
+
+test('a reason of several lines reads as one', async () => {
+  const text = 'accept:\n- rule: multi-az\n  reason: |\n    Stateless.\n\n      See\tOPS-1\n';
+  expect((await loadSettings(RULES, saved(text))).accept[0].reason).toBe('Stateless. See OPS-1');
 });
 
 test('a command gives each fault a line, which a key cannot forge', async () => {
