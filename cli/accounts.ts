@@ -7,9 +7,10 @@ import { callerOf } from '../shared/sources/aws/caller.ts';
 import { AwsClients } from '../shared/sources/aws/clients.ts';
 import { activeAccounts, assumeReadOnly } from '../shared/sources/aws/organisation.ts';
 import { audit, type GroupAudit } from './audit.ts';
+import { assertFiltersMatch } from './filters.ts';
 import type { AccountOptions } from './options.ts';
 import { clearProgress, showProgress } from './output/terminal.ts';
-import { assertFiltersMatch, liveAccount, scopeOf, settingsOf, signInFor } from './scope.ts';
+import { liveAccount, scopeOf, settingsOf, signInFor } from './scope.ts';
 import { EVERY_REGION, type Survey } from './survey.ts';
 
 export interface AccountsOptions extends Omit<AccountOptions, 'profile'> {

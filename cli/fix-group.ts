@@ -5,10 +5,8 @@ import { changesOf, describeChange, hasChange, withoutChanges } from '../shared/
 import type { Change } from '../shared/model/finding.ts';
 import { isUndone } from '../shared/model/ownership.ts';
 import { LABEL_PREFIX, TAINT_PREFIX } from '../shared/model/template-tags.ts';
-import type { WorkerGroup } from '../shared/model/worker-group.ts';
-import { failedReads } from '../shared/model/worker-group.ts';
-import type { Circumstances } from '../shared/rules/assess.ts';
-import { assess, mayHeal } from '../shared/rules/assess.ts';
+import { failedReads, type WorkerGroup } from '../shared/model/worker-group.ts';
+import { assess, type Circumstances, mayHeal } from '../shared/rules/assess.ts';
 import type { WritableAccount } from '../shared/sources/account.ts';
 import { withRebalancedNodes } from '../shared/sources/rebalanced-nodes.ts';
 import type { GroupAudit } from './audit.ts';

@@ -1,5 +1,6 @@
 import { indexBy, sum } from '../shared/basics/list.ts';
-import { type Identified, identified, type Report, type ReportError } from '../shared/model/finding.ts';
+import { managedNodegroup } from '../shared/model/cluster-tags.ts';
+import { type Finding, type Identified, identified, type Report, type ReportError } from '../shared/model/finding.ts';
 import { accountOf } from '../shared/model/resources.ts';
 import type { WorkerGroup } from '../shared/model/worker-group.ts';
 import type { GroupAudit } from './audit.ts';
@@ -16,6 +17,8 @@ export interface AccountEntry {
   complete: boolean;
   skippedRegions: string[];
 }
+
+export type Place = Pick<Finding, 'account' | 'region' | 'cluster' | 'group' | 'nodegroup'>;
 
 export type AccountError = ReportError & { account: string | null; accountName?: string };
 
@@ -45,6 +48,10 @@ export interface AccountReport extends Report {
 /** A dump can hold groups of several accounts, and then only their ARNs tell. */
 export function accountOfGroup({ accountId }: Pick<Survey<unknown>, 'accountId'>, { asg }: WorkerGroup): string | null {
   return accountId ?? accountOf(asg) ?? null;
+}
+
+export function placeOf({ region, cluster, asg }: WorkerGroup): Place {
+  return { region, cluster, group: asg.name, nodegroup: managedNodegroup(asg.tags)?.name };
 }
 
 /** A failed read that many groups share is one error, about their region. */

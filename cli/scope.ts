@@ -1,6 +1,5 @@
 import { InputError } from '../shared/basics/input-error.ts';
-import { didYouMean, listed } from '../shared/basics/text.ts';
-import { clustersNamed, managedNodegroup } from '../shared/model/cluster-tags.ts';
+import { listed } from '../shared/basics/text.ts';
 import type { Asg } from '../shared/model/resources.ts';
 import { RULES } from '../shared/rules/all-rules.ts';
 import type { Settings } from '../shared/settings/schema.ts';
@@ -14,17 +13,16 @@ import { signIn } from '../shared/sources/aws/sign-in.ts';
 import { sdkWriter } from '../shared/sources/aws/writer.ts';
 import { MemoryAccount } from '../shared/sources/memory/account.ts';
 import { watchedRegions, watchesRegion } from '../shared/sources/regions.ts';
+import type { Filters } from './filters.ts';
 import { loadAccount } from './input/account-files.ts';
 import type { AccountOptions } from './options.ts';
 
 /** Where a command looks. `--region` has already replaced the settings' regions and exclusions. */
-export interface Scope {
+export interface Scope extends Filters {
   account: OwnAccount;
   /** Null where a dump does not show it, or shows several, or STS cannot be reached. */
   accountId: string | null;
   settings: Settings;
-  cluster?: string;
-  group?: string;
   /** Once it has fired, no further group is begun. */
   interruption?: AbortSignal;
   /** Set when it is one of several accounts, which share a line of progress, and a filter that any may match. */
@@ -65,33 +63,4 @@ export async function scopeOf(
     return { source, account: liveAccount(source), accountId: await accountIdOf(source), settings, cluster, group };
   const [only = null, ...others] = source.ids;
   return { source, account: source, accountId: others.length > 0 ? null : only, settings, cluster, group };
-}
-
-const FILTERS = ['cluster', 'group'] as const;
-
-type Filters = Pick<Scope, (typeof FILTERS)[number]>;
-
-/** A group also goes by the title that reports give it, CLUSTER/NAME. */
-function namesOf({ name, tags }: Asg, filter: keyof Filters): string[] {
-  const cluster = clustersNamed(tags).slice(0, 1);
-  if (filter === 'cluster') return cluster;
-  const short = managedNodegroup(tags)?.name ?? name;
-  return [name, short, ...cluster.map((it) => `${it}/${short}`)];
-}
-
-export function isInScope(scope: Filters, asg: Asg): boolean {
-  return FILTERS.every((filter) => !scope[filter] || namesOf(asg, filter).includes(scope[filter]));
-}
-
-/** A misspelt name would otherwise give a clean report. */
-export function assertFiltersMatch(scope: Filters, asgs: readonly Asg[]): void {
-  for (const filter of FILTERS) {
-    const wanted = scope[filter];
-    const known = wanted ? asgs.flatMap((asg) => namesOf(asg, filter)) : [];
-    if (!wanted || known.includes(wanted)) continue;
-    throw new InputError(`No Auto Scaling group matches --${filter} ${wanted}${didYouMean(wanted, known)}`);
-  }
-  const { cluster, group } = scope;
-  if (cluster && group && !asgs.some((asg) => isInScope(scope, asg)))
-    throw new InputError(`No Auto Scaling group matches both --cluster ${cluster} and --group ${group}.`);
 }

@@ -1,4 +1,4 @@
-import { count, printable } from '../shared/basics/text.ts';
+import { count } from '../shared/basics/text.ts';
 import { RULES } from '../shared/rules/all-rules.ts';
 import { cannotLaunch } from '../shared/rules/checks/cannot-launch.ts';
 import { driftLoop } from '../shared/rules/checks/drift-loop.ts';
@@ -23,7 +23,6 @@ interface View {
 
 /** Their findings come and go by themselves, so one scan cannot show that accepting them is needless. */
 const PASSING_RULES = [launchFailing, cannotLaunch, zoneSkew, driftLoop].map(({ name }) => name);
-const MOST_SHOWN = 10;
 
 /** Every group is listed whatever `--cluster` and `--group` say, but `--region` hides some. */
 function inventoryOf(surveys: readonly Survey<unknown>[], { region, from, org }: View): Inventory | undefined {
@@ -72,15 +71,4 @@ export function warningsAbout(surveys: readonly Survey<GroupAudit>[], view: View
     ...(sawAll ? needless(settings, audits, inventory, now) : []),
   ];
   return warnings.length > 0 ? warnings : undefined;
-}
-
-export function warningLines(warnings: readonly string[] = []): string[] {
-  const rest = warnings.length - MOST_SHOWN;
-  return [...warnings.slice(0, MOST_SHOWN), ...(rest > 0 ? [`and ${rest} more, which --json lists.`] : [])];
-}
-
-export function printWarnings(warnings: readonly string[] = []): void {
-  for (const line of warningLines(warnings)) console.error(`warning: ${printable(line)}`);
-  if (warnings.some((warning) => / matches no (?:cluster|group) in account /.test(warning)))
-    console.error('If these settings serve other accounts too, say so with "sharedByAccounts: true".');
 }

@@ -15,8 +15,9 @@ import { LaunchFacts } from '../shared/sources/launch-facts.ts';
 import { BATCH_SIZE, observe } from '../shared/sources/observe.ts';
 import { RegionFacts } from '../shared/sources/region-facts.ts';
 import { isClosedRegion, watchedRegions } from '../shared/sources/regions.ts';
+import { assertFiltersMatch, isInScope } from './filters.ts';
 import { clearProgress, showProgress } from './output/terminal.ts';
-import { assertFiltersMatch, isInScope, type Scope } from './scope.ts';
+import type { Scope } from './scope.ts';
 
 export interface Survey<T> {
   accountId: string | null;

@@ -12,8 +12,8 @@ import { checkConsumers, checkForwarding, checkRules } from '../doctor/wiring.ts
 import { EXIT } from '../exit-status.ts';
 import { type DeploymentOptions, example, option } from '../options.ts';
 import { serviceHeading } from '../output/account.ts';
+import { printWarnings } from '../output/problems.ts';
 import { colour, indent, print, printJson, table, WIDTH, wrap } from '../output/terminal.ts';
-import { printWarnings } from '../settings-warnings.ts';
 
 type Result = Diagnosis & { check: string };
 

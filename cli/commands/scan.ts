@@ -10,11 +10,12 @@ import { lastingOf } from '../lasting.ts';
 import { example, option, repeated, single } from '../options.ts';
 import { checkHtmlPath, writeHtml } from '../output/html/write.ts';
 import { markdownReport } from '../output/markdown.ts';
+import { printErrors, printWarnings } from '../output/problems.ts';
 import { scanText, type View } from '../output/scan-text.ts';
-import { printErrors, totals } from '../output/summary.ts';
+import { totals } from '../output/summary.ts';
 import { print, printJson } from '../output/terminal.ts';
 import { type AccountReport, reportOf } from '../report.ts';
-import { printWarnings, warningsAbout } from '../settings-warnings.ts';
+import { warningsAbout } from '../settings-warnings.ts';
 
 interface ScanOptions extends AccountsOptions {
   html?: string;

@@ -15,7 +15,7 @@ import { accountFromReplies, loadAccount } from '../input/account-files.ts';
 import { loadEvents } from '../input/event-files.ts';
 import { example, type Options, option } from '../options.ts';
 import { findingRows } from '../output/findings.ts';
-import { printErrors } from '../output/summary.ts';
+import { printErrors } from '../output/problems.ts';
 import { colour, indent, print, printJson, WIDTH, wrap } from '../output/terminal.ts';
 
 interface SimulateOptions extends Options {

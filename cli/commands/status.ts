@@ -1,4 +1,5 @@
 import type { Command } from 'commander';
+import { groupName } from '../../shared/alerts/headline.ts';
 import { sum } from '../../shared/basics/list.ts';
 import { count, printable } from '../../shared/basics/text.ts';
 import { DAY, isoTime } from '../../shared/basics/time.ts';
@@ -12,9 +13,9 @@ import { describeDuration } from '../duration.ts';
 import { exitStatus } from '../exit-status.ts';
 import { type DeploymentOptions, example, option } from '../options.ts';
 import { serviceHeading } from '../output/account.ts';
-import { findingsText, groupTitle } from '../output/findings.ts';
+import { findingsText } from '../output/findings.ts';
 import { describePause } from '../output/pause.ts';
-import { printErrors } from '../output/summary.ts';
+import { printErrors } from '../output/problems.ts';
 import { colour, indent, print, printJson, table, WIDTH, wrap } from '../output/terminal.ts';
 import { readStoredState } from '../stored-state.ts';
 
@@ -37,7 +38,7 @@ function healsText(heals: readonly Heal[], now: number): string {
     .map((heal) => [
       `${describeDuration(now - heal.at)} ago`,
       printable(heal.rule),
-      wrap(printable(`${groupTitle(heal)} ${heal.region}`), WIDTH - 34),
+      wrap(printable(`${groupName(heal)} ${heal.region}`), WIDTH - 34),
     ]);
   const rest = heals.length > HEALS_SHOWN ? `\n  and ${heals.length - HEALS_SHOWN} more, which --json lists` : '';
   return `${colour.bold('Recent heals')}\n${indent(table(rows))}${rest}`;

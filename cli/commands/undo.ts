@@ -1,9 +1,7 @@
 import { type Command, Option } from 'commander';
 import { count, printable } from '../../shared/basics/text.ts';
-import type { UndoPlan } from '../../shared/heal/undo-group.ts';
-import { planUndo, undoGroup } from '../../shared/heal/undo-group.ts';
-import { managedNodegroup } from '../../shared/model/cluster-tags.ts';
-import type { Finding, ReportError } from '../../shared/model/finding.ts';
+import { planUndo, type UndoPlan, undoGroup } from '../../shared/heal/undo-group.ts';
+import type { ReportError } from '../../shared/model/finding.ts';
 import { OWNERSHIP_TAG, ownershipOf } from '../../shared/model/ownership.ts';
 import type { Asg } from '../../shared/model/resources.ts';
 import { shortKey } from '../../shared/model/template-tags.ts';
@@ -13,10 +11,10 @@ import { interruptibly } from '../interruption.ts';
 import { type AccountOptions, example, option } from '../options.ts';
 import { describeAccount } from '../output/account.ts';
 import { groupHeading } from '../output/findings.ts';
-import { printErrors } from '../output/summary.ts';
+import { printErrors } from '../output/problems.ts';
 import { colour, confirm, indent, print, printJson, WIDTH, wrap } from '../output/terminal.ts';
-import type { Scope } from '../scope.ts';
-import { scopeOf } from '../scope.ts';
+import { type Place, placeOf } from '../report.ts';
+import { type Scope, scopeOf } from '../scope.ts';
 import { revisit, survey } from '../survey.ts';
 
 interface UndoOptions extends AccountOptions {
@@ -30,7 +28,7 @@ interface Planned {
 }
 
 /** An entry of the JSON document's `undone`. */
-interface Undone extends Pick<Finding, 'region' | 'cluster' | 'group' | 'nodegroup'> {
+interface Undone extends Place {
   resumed: boolean;
   removedTags: string[];
 }
@@ -43,9 +41,8 @@ interface UndoReport {
   text: string[];
 }
 
-function entryOf({ group: { asg, cluster, region }, plan }: Planned): Undone {
-  const nodegroup = managedNodegroup(asg.tags)?.name;
-  return { region, cluster, group: asg.name, nodegroup, resumed: plan.resume, removedTags: plan.tagKeys };
+function entryOf({ group, plan }: Planned): Undone {
+  return { ...placeOf(group), resumed: plan.resume, removedTags: plan.tagKeys };
 }
 
 function entryText(entry: Undone): string {

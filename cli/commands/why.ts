@@ -5,7 +5,7 @@ import { DAY } from '../../shared/basics/time.ts';
 import { parseAnyDuration } from '../duration.ts';
 import { EXIT } from '../exit-status.ts';
 import { type AccountOptions, example, option, repeated, single } from '../options.ts';
-import { printErrors } from '../output/summary.ts';
+import { printErrors } from '../output/problems.ts';
 import { clearProgress, colour, print, printJson } from '../output/terminal.ts';
 import { eventOf } from '../why/events.ts';
 import { explainGroup } from '../why/group/explain-group.ts';

@@ -1,21 +1,22 @@
+import { groupName } from '../../shared/alerts/headline.ts';
 import { count, listed, messageOf, printable } from '../../shared/basics/text.ts';
 import { changesOf, describeChange } from '../../shared/model/change.ts';
 import { isUndone } from '../../shared/model/ownership.ts';
 import type { Settings } from '../../shared/settings/schema.ts';
 import { audit, type GroupAudit } from '../audit.ts';
 import { lastingOf } from '../lasting.ts';
-import { groupTitle } from '../output/findings.ts';
 import { undoWarning } from '../output/lasting.ts';
+import { printWarnings } from '../output/problems.ts';
 import { indent, WIDTH, wrap } from '../output/terminal.ts';
 import { reportOf } from '../report.ts';
 import { liveAccount } from '../scope.ts';
-import { printWarnings, warningsAbout } from '../settings-warnings.ts';
+import { warningsAbout } from '../settings-warnings.ts';
 import type { Site } from './site.ts';
 
 const GROUPS_SHOWN = 15;
 
 function groupLine({ group, findings }: GroupAudit): string {
-  const title = groupTitle(findings[0] ?? { cluster: group.cluster, group: group.asg.name });
+  const title = groupName(findings[0] ?? { cluster: group.cluster, group: group.asg.name });
   const line = `${title} ${group.region}: ${listed(changesOf(findings).map(describeChange), 4)}`;
   return indent(wrap(printable(line), WIDTH - 4), 4).slice(2);
 }

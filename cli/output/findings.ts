@@ -1,7 +1,9 @@
+import { groupName } from '../../shared/alerts/headline.ts';
 import { indexBy } from '../../shared/basics/list.ts';
 import { count, printable } from '../../shared/basics/text.ts';
 import { describeChange } from '../../shared/model/change.ts';
 import { type Finding, rank } from '../../shared/model/finding.ts';
+import type { Place } from '../report.ts';
 import { colour, indent, table, WIDTH, wrap } from './terminal.ts';
 
 const STATE_WIDTH = 8;
@@ -13,13 +15,20 @@ function weight({ status, severity }: Finding): number {
   return status === 'open' || status === 'healed' ? 1 + rank(severity) : 0;
 }
 
+/** What is neither open nor healed comes last. */
+export function bySeverity<T extends Finding>(findings: readonly T[]): T[] {
+  return findings.toSorted((a, b) => weight(b) - weight(a));
+}
+
+/** The same for all the findings of one group, among those of many accounts. */
+export function groupId({ account, region, group }: Pick<Finding, 'account' | 'region' | 'group'>): string {
+  return `${account} ${region} ${group}`;
+}
+
 /** Each group's findings, the most severe first, with a cluster's groups together. */
-export function byGroup(findings: readonly Finding[]): [Finding, ...Finding[]][] {
+function byGroup(findings: readonly Finding[]): [Finding, ...Finding[]][] {
   const place = ({ region, cluster, group }: Finding): string => `${region} ${cluster} ${group}`;
-  const groups = indexBy(
-    findings.toSorted((a, b) => weight(b) - weight(a)),
-    place,
-  );
+  const groups = indexBy(bySeverity(findings), place);
   return [...groups].sort(([a], [b]) => (a < b ? -1 : 1)).map(([, own]) => own);
 }
 
@@ -36,17 +45,10 @@ export function withUnknownMerged(findings: readonly Finding[]): Finding[] {
   );
 }
 
-export function groupTitle({ cluster, nodegroup, group }: Pick<Finding, 'cluster' | 'nodegroup' | 'group'>): string {
-  return `${cluster ? `${cluster}/` : ''}${nodegroup ?? group}`;
-}
-
-export function groupHeading(
-  finding: Pick<Finding, 'account' | 'cluster' | 'nodegroup' | 'group' | 'region'>,
-  { manyAccounts = false, width = WIDTH } = {},
-): string {
+export function groupHeading(finding: Place, { manyAccounts = false, width = WIDTH } = {}): string {
   const { account, region, nodegroup, group } = finding;
   const where = [manyAccounts && account, region, nodegroup && nodegroup !== group && group].filter(Boolean).join('  ');
-  return wrap(`${colour.bold(printable(groupTitle(finding)))}  ${colour.dim(printable(where))}`, width);
+  return wrap(`${colour.bold(printable(groupName(finding)))}  ${colour.dim(printable(where))}`, width);
 }
 
 export function paintOf({ status, severity }: Finding): (text: string) => string {

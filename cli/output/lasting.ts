@@ -1,8 +1,9 @@
+import { groupName } from '../../shared/alerts/headline.ts';
 import { indexBy } from '../../shared/basics/list.ts';
 import { listed, printable } from '../../shared/basics/text.ts';
 import { describeChange } from '../../shared/model/change.ts';
 import type { Lasting } from '../lasting.ts';
-import { groupHeading, groupTitle, remedyText } from './findings.ts';
+import { groupHeading, remedyText } from './findings.ts';
 import { wrap } from './terminal.ts';
 
 const FEW = 3;
@@ -30,7 +31,7 @@ export function lastingText(all: readonly Lasting[], { manyAccounts = false, bri
 export function undoWarning(atRisk: readonly Lasting[], advice: string): string {
   const sentences = [...indexBy(atRisk, ({ tool, guessed }) => `${tool} ${guessed}`).values()].map((same) => {
     const [{ tool, guessed }] = same;
-    const groups = printable(listed(same.map(groupTitle)));
+    const groups = printable(listed(same.map(groupName)));
     return guessed
       ? `If ${tool} owns ${groups}, it will undo changes there.`
       : `${tool} will undo changes to ${groups}.`;

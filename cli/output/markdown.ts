@@ -3,12 +3,12 @@ import { describeChange } from '../../shared/model/change.ts';
 import { baselineText, newFindings } from '../baseline.ts';
 import type { Lasting } from '../lasting.ts';
 import type { AccountReport } from '../report.ts';
-import { warningLines } from '../settings-warnings.ts';
 import { notesOf, stateOf, withUnknownMerged } from './findings.ts';
 import { LASTING_TITLE, lastingSummary } from './lasting.ts';
+import { errorLines, warningLines } from './problems.ts';
 import type { View } from './scan-text.ts';
 import { groupNamer, type Section, sectionsOf, tallyOf } from './sections.ts';
-import { errorLines, summaryTable, totals } from './summary.ts';
+import { summaryTable, totals } from './summary.ts';
 
 /** Escapes markup, and the starts of bare links. A zero-width space breaks a mention, which escaping does not. */
 function text(value: string): string {

@@ -1,10 +1,9 @@
+import { groupName } from '../../shared/alerts/headline.ts';
 import { indexBy } from '../../shared/basics/list.ts';
 import { count } from '../../shared/basics/text.ts';
 import { type Finding, rank } from '../../shared/model/finding.ts';
-import type { AccountReport } from '../report.ts';
-import { groupTitle, stateOf } from './findings.ts';
-
-type Place = Pick<Finding, 'account' | 'region' | 'cluster' | 'group' | 'nodegroup'>;
+import type { AccountReport, Place } from '../report.ts';
+import { groupId, stateOf } from './findings.ts';
 
 /** The open findings of one rule, or all the findings of another status. */
 export interface Section {
@@ -29,11 +28,11 @@ function sectionOf(findings: Section['findings']): Section {
     title: rules.size > 1 ? count(rules.size, 'rule') : first.rule,
     why: first.status === 'open' ? first.why : undefined,
     findings,
-    groups: [...indexBy(findings, ({ account, region, group }) => `${account} ${region} ${group}`).values()],
+    groups: [...indexBy(findings, groupId).values()],
   };
 }
 
-export function fixable({ findings }: Section): number {
+function fixable({ findings }: Section): number {
   return findings.filter(({ changes }) => changes.length > 0).length;
 }
 
@@ -77,6 +76,6 @@ export function groupNamer({ accounts, clusters }: AccountReport): (place: Place
       accounts.length > 1 && names.get(account),
       (namesakes.get(`${account} ${cluster}`)?.length ?? 0) > 1 && region,
     ].filter(Boolean);
-    return groupTitle(place) + (where.length > 0 ? ` (${where.join(', ')})` : '');
+    return groupName(place) + (where.length > 0 ? ` (${where.join(', ')})` : '');
   };
 }

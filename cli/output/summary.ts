@@ -1,8 +1,8 @@
 import { indexBy, sum } from '../../shared/basics/list.ts';
 import { count, listed, printable } from '../../shared/basics/text.ts';
 import { changesOf } from '../../shared/model/change.ts';
-import type { Finding, ReportError, Severity } from '../../shared/model/finding.ts';
-import type { AccountError, AccountReport } from '../report.ts';
+import type { Finding, Severity } from '../../shared/model/finding.ts';
+import type { AccountReport } from '../report.ts';
 import { EVERY_REGION } from '../survey.ts';
 import { describeAccount } from './account.ts';
 import { colour, table, WIDTH, wrap } from './terminal.ts';
@@ -74,23 +74,4 @@ export function summaryText(report: AccountReport, { brief = false } = {}): stri
   ]);
   const rest = shown.length < rows.length ? `\nand ${rows.length - shown.length} more, which --details lists` : '';
   return `${text}${rest}\n\n${wrap(totals(report))}`;
-}
-
-type AnyError = ReportError & Partial<AccountError>;
-
-/** A denied call fails alike for every group, and is said once. Each account that fails is named, however many do. */
-export function errorLines(errors: readonly AnyError[], byAccount = false): string[] {
-  const place = ({ region, group }: ReportError): string => (group ? `${region} ${group}` : region);
-  const whose = ({ account = null, accountName }: AnyError): string => describeAccount(account, accountName);
-  return [...indexBy(errors, ({ message }) => message)].map(([message, same]) => {
-    const places = [...indexBy(same, (error) => (byAccount || error.region === EVERY_REGION ? whose(error) : ''))].map(
-      ([account, own]) =>
-        `${account} ${listed(own.filter(({ region }) => region !== EVERY_REGION).map(place), 3)}`.trim(),
-    );
-    return `${places.join('; ')}: ${message}`;
-  });
-}
-
-export function printErrors(errors: readonly AnyError[], byAccount = false): void {
-  for (const line of errorLines(errors, byAccount)) console.error(`error: ${printable(line)}`);
 }

@@ -1,7 +1,7 @@
 import * as z from 'zod';
-import { matchesAny } from '../basics/patterns.ts';
 import { severitySchema } from '../model/finding.ts';
 import { NAMES } from '../model/names.ts';
+import { covers } from './accept.ts';
 
 function parameterName(example: string, secret: string) {
   return z
@@ -67,11 +67,11 @@ export type Route = z.infer<ReturnType<typeof routesSchemaFor>>[number];
 
 /** Whether a finding on this group could take the route, whatever its rule and severity. */
 export function routeCanMatch(
-  { clusters, groups }: Pick<Route, 'clusters' | 'groups'>,
+  route: Pick<Route, 'clusters' | 'groups'>,
   { cluster, group, nodegroup }: { cluster: string | null; group: string; nodegroup?: string },
 ): boolean {
   const names = nodegroup === undefined ? [group] : [group, nodegroup];
-  return (!clusters || matchesAny(clusters, cluster)) && (!groups || names.some((name) => matchesAny(groups, name)));
+  return covers(route, { cluster, names });
 }
 
 /** All that `notify` must be allowed to read and to publish to, each once. */

@@ -1,10 +1,10 @@
 import { indexBy } from '../../../shared/basics/list.ts';
-import { managedNodegroup } from '../../../shared/model/cluster-tags.ts';
-import { type Finding, rank, SEVERITIES, type Severity } from '../../../shared/model/finding.ts';
+import { type Finding, SEVERITIES, type Severity } from '../../../shared/model/finding.ts';
 import type { WorkerGroup } from '../../../shared/model/worker-group.ts';
 import type { GroupAudit } from '../../audit.ts';
-import { type AccountReport, accountOfGroup } from '../../report.ts';
+import { type AccountReport, accountOfGroup, placeOf } from '../../report.ts';
 import type { Survey } from '../../survey.ts';
+import { bySeverity, groupId } from '../findings.ts';
 
 export const WORST_FIRST = SEVERITIES.toReversed();
 
@@ -74,18 +74,15 @@ export function findingsIn(rows: readonly Row[]): Finding[] {
 
 /** The findings are the report's, which the command's options may have narrowed. */
 export function rowsOf(report: AccountReport, surveys: readonly Survey<GroupAudit>[]): Row[] {
-  const weight = ({ status, severity }: Finding): number => (status === 'open' ? rank(severity) : -1);
-  const byGroup = indexBy(
-    report.findings.toSorted((a, b) => weight(b) - weight(a)),
-    ({ account, region, group }) => `${account} ${region} ${group}`,
-  );
+  const byGroup = indexBy(bySeverity(report.findings), groupId);
   const rows = surveys.flatMap((survey) =>
     survey.results.map(({ group, findings: all }): Row => {
       const account = accountOfGroup(survey, group);
-      const findings = byGroup.get(`${account} ${group.region} ${group.asg.name}`) ?? [];
+      const place = placeOf(group);
+      const findings = byGroup.get(groupId({ account, ...place })) ?? [];
       return {
         group,
-        name: managedNodegroup(group.asg.tags)?.name ?? group.asg.name,
+        name: place.nodegroup ?? place.group,
         account: accountLabel(account),
         accountName: survey.accountName,
         cluster: group.cluster ?? '(unnamed)',

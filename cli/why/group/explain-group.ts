@@ -1,7 +1,7 @@
+import { groupName } from '../../../shared/alerts/headline.ts';
 import { clustersNamed, managedNodegroup } from '../../../shared/model/cluster-tags.ts';
 import { Unread } from '../../../shared/model/unread.ts';
 import type { WorkerGroup } from '../../../shared/model/worker-group.ts';
-import { groupTitle } from '../../output/findings.ts';
 import type { GroupEvent } from '../events.ts';
 import { type Inquiry, observeGroups } from '../sources/inquiry.ts';
 import { type Blocker, blockerJson, blockersOf } from './blockers.ts';
@@ -91,7 +91,7 @@ export async function explainGroup(
     cluster: clustersNamed(tags)[0] ?? null,
     nodegroup: managedNodegroup(tags)?.name,
   };
-  const title = groupTitle(place);
+  const title = groupName(place);
   const gone = inquiry.isDump ? 'has only its activities in the input, and may have been deleted' : 'has been deleted';
   const present = group ? presentOf(group, title, inquiry, inCluster) : absence(title, asg ? 'is being deleted' : gone);
   const past = [

@@ -1,0 +1,33 @@
+import { InputError } from '../shared/basics/input-error.ts';
+import { didYouMean } from '../shared/basics/text.ts';
+import type { Asg } from '../shared/model/resources.ts';
+import { namesOf } from '../shared/settings/accept.ts';
+
+const FILTERS = ['cluster', 'group'] as const;
+
+/** `--cluster` and `--group`. */
+export type Filters = Partial<Record<(typeof FILTERS)[number], string>>;
+
+/** A group also goes by the title that reports give it, CLUSTER/NAME. */
+function namesFor(asg: Asg, filter: keyof Filters): string[] {
+  const { cluster, names } = namesOf(asg);
+  if (cluster === null) return filter === 'group' ? names : [];
+  return filter === 'group' ? [...names, `${cluster}/${names.at(-1)}`] : [cluster];
+}
+
+export function isInScope(scope: Filters, asg: Asg): boolean {
+  return FILTERS.every((filter) => !scope[filter] || namesFor(asg, filter).includes(scope[filter]));
+}
+
+/** A misspelt name would otherwise give a clean report. */
+export function assertFiltersMatch(scope: Filters, asgs: readonly Asg[]): void {
+  for (const filter of FILTERS) {
+    const wanted = scope[filter];
+    const known = wanted ? asgs.flatMap((asg) => namesFor(asg, filter)) : [];
+    if (!wanted || known.includes(wanted)) continue;
+    throw new InputError(`No Auto Scaling group matches --${filter} ${wanted}${didYouMean(wanted, known)}`);
+  }
+  const { cluster, group } = scope;
+  if (cluster && group && !asgs.some((asg) => isInScope(scope, asg)))
+    throw new InputError(`No Auto Scaling group matches both --cluster ${cluster} and --group ${group}.`);
+}

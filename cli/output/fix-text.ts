@@ -1,0 +1,66 @@
+import { count, listed, printable } from '../../shared/basics/text.ts';
+import { changesOf } from '../../shared/model/change.ts';
+import type { Change, Finding } from '../../shared/model/finding.ts';
+import { isUndone } from '../../shared/model/ownership.ts';
+import type { WorkerGroup } from '../../shared/model/worker-group.ts';
+import { restartNote } from '../../shared/rules/remedies/remedy.ts';
+import { changesAtRisk } from '../../shared/rules/remedies/reverts.ts';
+import { isRecorded, standingRepairs } from '../../shared/rules/remedies/standing-repairs.ts';
+import type { GroupAudit } from '../audit.ts';
+import { lastingOf } from '../lasting.ts';
+import type { AccountReport } from '../report.ts';
+import type { Survey } from '../survey.ts';
+import { describeAccount } from './account.ts';
+import { findingsText } from './findings.ts';
+import { lastingText, undoWarning } from './lasting.ts';
+import { summaryText } from './summary.ts';
+import { wrap } from './terminal.ts';
+
+const ownChanges = (_: WorkerGroup, findings: Finding[]): Change[] => changesOf(findings);
+
+/** With the earlier repairs, so that one paste covers the group. */
+export const allRepairs = (group: WorkerGroup, findings: Finding[]): Change[] => [
+  ...standingRepairs(group, findings),
+  ...changesOf(findings),
+];
+
+export function planText(plan: Survey<GroupAudit>, remedies = false): string {
+  const planned = plan.results;
+  const findings = planned.flatMap((it) => it.findings.filter(({ changes }) => changes.length > 0));
+  const undone = planned.filter(({ group }) => isUndone(group.asg.tags)).map(({ group }) => printable(group.asg.name));
+  const handedBack = undone.length > 0 ? ` The service will again heal ${listed(undone)}.` : '';
+  const advice = remedies ? 'The lines above make them last.' : 'Add --remedies to see the lines that make them last.';
+  return [
+    findingsText(findings),
+    remedies && lastingText(lastingOf(plan, allRepairs)),
+    undoWarning(lastingOf(plan, ownChanges), advice),
+    wrap(
+      `Plan: ${count(changesOf(findings).length, 'change')} to ${count(planned.length, 'group')} in ${describeAccount(plan.accountId)}.${handedBack}`,
+    ),
+  ]
+    .filter(Boolean)
+    .join('\n\n');
+}
+
+export function resultText(report: AccountReport, outcome: Survey<GroupAudit>, remedies = false): string[] {
+  // No later scan can show the lines for a change that the ownership tag does not record, so they are shown now.
+  const results = outcome.results.filter(
+    ({ group, findings }) => remedies || changesAtRisk(group, changesOf(findings)).some((it) => !isRecorded(group, it)),
+  );
+  const shown = { ...outcome, results };
+  const atRisk = lastingOf(outcome, ownChanges);
+  const where =
+    lastingOf(shown, ownChanges).length === atRisk.length
+      ? 'The lines above'
+      : 'The lines in `asg-warden scan --remedies --details`';
+  // The lines for a healed finding are among its group's.
+  const findings = report.findings.map((it) => (it.status === 'healed' ? { ...it, remedy: '' } : it));
+  return [
+    findingsText(findings, remedies),
+    lastingText(lastingOf(shown, allRepairs)),
+    summaryText(report),
+    wrap((remedies && restartNote(changesOf(findings))) || ''),
+    undoWarning(atRisk, `${where} make them last.`),
+    `Made ${count(changesOf(findings).length, 'change')}.${report.interrupted ? ' Interrupted: run it again for the rest.' : ''}`,
+  ];
+}
