@@ -43,7 +43,10 @@ function checkUndo(oracle: Oracle, undo: Invocation, seen: Truth, [shown]: Truth
 }
 
 function checkFix(oracle: Oracle, fix: Invocation, seen: Truth, shown: Truth[]) {
-  const { settings, timeline } = oracle.simulation;
+  const { settings, timeline, world } = oracle.simulation;
+  // Deleted between two reads, its node group is not found, and then nothing may be written.
+  const since = world.since(seen.name, fix.seenAt);
+  if (seen.managed && since.some(({ exists, at }) => !exists && at <= fix.lastReadAt)) return;
   const fresh = viewsOf(oracle, fix, fix.lastReadAt);
   const views = [...shown, ...fresh];
   const made = writesOf(oracle, fix).map(({ change }) => textOf(change));
