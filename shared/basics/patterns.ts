@@ -1,3 +1,4 @@
+/** In a pattern, `*` matches any text. */
 export function matches(pattern: string, name: string): boolean {
   let position = pattern.indexOf('*');
   if (position < 0) return name === pattern;
@@ -11,7 +12,7 @@ export function matches(pattern: string, name: string): boolean {
   return position >= 0 && name.slice(position).endsWith(last);
 }
 
-/** In a pattern, `*` matches any text. No name is matched as the empty one. */
+/** A null name counts as the empty text. */
 export function matchesAny(patterns: readonly string[], name: string | null): boolean {
   return patterns.some((pattern) => matches(pattern, name ?? ''));
 }

@@ -69,7 +69,7 @@ export function identified<T extends Finding>(finding: T, account: string | null
   return { ...finding, account, key: findingKey({ ...finding, account }) };
 }
 
-export const reportErrorSchema = z.object({
+const reportErrorSchema = z.object({
   region: z.string(),
   group: z.string().optional(),
   message: z.string(),

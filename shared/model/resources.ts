@@ -10,7 +10,7 @@ export interface TemplateRef {
   version: string;
 }
 
-export interface Range {
+interface Range {
   min?: number;
   max?: number;
 }

@@ -1,7 +1,7 @@
 import type { InstanceType, Launch, Requirements } from './resources.ts';
 import { templateKey, templatesOf } from './resources.ts';
 import type { Reading } from './unread.ts';
-import { Unread } from './unread.ts';
+import { ifRead, Unread } from './unread.ts';
 import type { WorkerGroup } from './worker-group.ts';
 
 // Which of a group's types and instance requirements the autoscaler builds its template node on.
@@ -29,10 +29,8 @@ export function asksForNvidiaGpus({ acceleratorManufacturers, acceleratorTypes }
 export function simulatedType(group: WorkerGroup): Reading<InstanceType> {
   const { asg, hardware } = group;
   if (hardware instanceof Unread) return hardware;
-  const launch = ownLaunch(group);
   const name =
-    asg.overrides?.find(({ instanceType }) => instanceType)?.instanceType ??
-    (launch instanceof Unread ? undefined : launch.instanceType);
+    asg.overrides?.find(({ instanceType }) => instanceType)?.instanceType ?? ifRead(ownLaunch(group))?.instanceType;
   return (
     hardware.types.find((type) => type.name === name) ??
     new Unread('the instance requirements do not settle which type is simulated')

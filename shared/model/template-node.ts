@@ -5,7 +5,7 @@ import { asksForNvidiaGpus, simulatedRequirements, simulatedType } from './simul
 import { isDroppedByAutoscaler } from './startup-taints.ts';
 import { LABEL_PREFIX, NVIDIA_GPU, RESOURCE_PREFIX, TAINT_PREFIX } from './template-tags.ts';
 import type { Reading } from './unread.ts';
-import { Unread } from './unread.ts';
+import { ifRead } from './unread.ts';
 import type { WorkerGroup } from './worker-group.ts';
 import { nodegroupOf } from './worker-group.ts';
 
@@ -78,8 +78,7 @@ function nodegroupLabels({ name, capacityType, amiType, diskGiB, version, labels
 }
 
 function builtInResources(group: WorkerGroup, type: InstanceType | undefined): Entry[] {
-  const reading = simulatedRequirements(group);
-  const least = reading instanceof Unread ? undefined : reading;
+  const least = ifRead(simulatedRequirements(group));
   const bytes = (mebibytes?: number): number | undefined => mebibytes && mebibytes * MIB;
   return [
     ...entries('autoscaler', { pods: 110 }),
@@ -115,7 +114,7 @@ const BETA_LABELS = Object.entries({
 function build(group: WorkerGroup): TemplateNode {
   const { tags } = group.asg;
   const instanceType = simulatedType(group);
-  const type = instanceType instanceof Unread ? undefined : instanceType;
+  const type = ifRead(instanceType);
   const fromTags = tagged('tag', tags, LABEL_PREFIX, 'eks:').filter(([name]) => name);
   // It finds the node group by two of those labels, which a tag can point elsewhere.
   const lookup = new Map(fromTags.map(([name, { value }]) => [name, value]));

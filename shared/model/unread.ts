@@ -28,6 +28,10 @@ export const NOT_ASKED = new Unread('it was not read this time');
 
 export type Reading<T> = T | Unread;
 
+export function ifRead<T>(reading: Reading<T>): T | undefined {
+  return reading instanceof Unread ? undefined : reading;
+}
+
 /** Every value, or the first reason why not. */
 export function allRead<T>(readings: readonly Reading<T>[]): Reading<T[]> {
   return readings.find((reading) => reading instanceof Unread) ?? (readings as T[]);

@@ -11,7 +11,7 @@ import type {
   ScheduledAction,
   Volume,
 } from './resources.ts';
-import { type Reading, Unread } from './unread.ts';
+import { ifRead, type Reading, Unread } from './unread.ts';
 
 export const AZ_REBALANCE = 'AZRebalance';
 
@@ -50,7 +50,7 @@ export type IsWanted = (fact: OptionalFact, cluster: string | null) => boolean;
 
 /** The EKS node group, if there is one and it could be read. */
 export function nodegroupOf({ eks }: WorkerGroup): EksNodegroup | undefined {
-  return eks instanceof Unread ? undefined : eks;
+  return ifRead(eks);
 }
 
 export function spansZones(asg: Asg): boolean {

@@ -77,6 +77,7 @@ function findingOf(
 export function assess(group: WorkerGroup, { settings, now, fight, reasonToWait }: Circumstances): Finding[] {
   const optOuts = optOutsOf(group, now);
   const groupReason = reasonNotToHeal(group, optOuts, now);
+  // Each rule is told of the tags that the rules before it have taken on.
   const [repairing, writing] = [new Set<string>(), new Set<string>()];
 
   const findings = RULES.flatMap((rule): Finding | [] => {
@@ -113,9 +114,10 @@ export function assess(group: WorkerGroup, { settings, now, fight, reasonToWait 
     if ('deferred' in verdict) return findingOf(group, rule, { status: 'deferred', summary });
 
     const repairs = (mode === 'heal' && verdict.changes) || [];
-    for (const key of groupReason ? [] : repairs.flatMap((change) => tagKeyOf(change) ?? [])) repairing.add(key);
+    if (!groupReason) for (const key of repairs.flatMap((change) => tagKeyOf(change) ?? [])) repairing.add(key);
     const reason = repairs.length > 0 && (groupReason ?? reasonToWait?.(rule.name));
-    for (const change of reason ? [] : repairs) if (change.action === 'set-tag') writing.add(change.key);
+    const changes = reason ? [] : repairs;
+    for (const change of changes) if (change.action === 'set-tag') writing.add(change.key);
     return findingOf(group, rule, {
       status: 'open',
       severity: verdict.severity ?? rule.severity,
@@ -124,7 +126,7 @@ export function assess(group: WorkerGroup, { settings, now, fight, reasonToWait 
       ...(verdict.incomplete && { incomplete: true }),
       ...(verdict.since && { since: verdict.since }),
       remedy: verdict.remedy,
-      changes: reason ? [] : repairs,
+      changes,
       notes: [
         ...(reason ? [`Not healed, because ${reason}.`] : []),
         ...(verdict.notes ?? []),

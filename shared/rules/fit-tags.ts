@@ -1,4 +1,4 @@
-import { tagKeyOf } from '../model/change.ts';
+import { changesOf, tagKeyOf } from '../model/change.ts';
 import type { Change, Finding } from '../model/finding.ts';
 import { OWNERSHIP_TAG } from '../model/ownership.ts';
 import type { Tags } from '../model/resources.ts';
@@ -26,7 +26,7 @@ export function unfitKeys(tags: Tags, changes: readonly Change[]): { tooLong: st
 
 /** Trims the findings' changes to AWS's limits on tags, and names what was left out. */
 export function fitTags(tags: Tags, findings: Finding[]): Finding[] {
-  const all = findings.flatMap(({ changes }) => changes);
+  const all = changesOf(findings);
   const written = new Set(keysOf(all, 'set-tag'));
   if (written.size === 0) return findings;
   const { tooLong, crowdedOut } = unfitKeys(tags, all);

@@ -1,7 +1,7 @@
 import { listed } from '../basics/text.ts';
 import type { LaunchNeeds, LaunchOption, Subnet } from '../model/launch-needs.ts';
 import type { Asg } from '../model/resources.ts';
-import { Gone, type Reading, Unread } from '../model/unread.ts';
+import { Gone, ifRead, type Reading, Unread } from '../model/unread.ts';
 
 // What would make a launch fail. Whatever is unread is taken to work.
 
@@ -17,10 +17,6 @@ export interface Fault {
 /** A pending image is left out, since it becomes available by itself. */
 const UNUSABLE_IMAGE_STATES = ['disabled', 'deregistered', 'failed', 'invalid', 'error'];
 
-function known<T>(reading: Reading<T>): T | undefined {
-  return reading instanceof Unread ? undefined : reading;
-}
-
 function gone(check: Check, reading: unknown, how = 'does not exist'): Fault[] {
   if (!(reading instanceof Gone)) return [];
   return [{ check, about: reading.what.replace(`${check} `, ''), sentence: `The ${reading.what} ${how}.` }];
@@ -32,7 +28,7 @@ function imageFaults({ image, type }: LaunchOption): Fault[] {
   const { id, state = '', architecture } = image;
   if (UNUSABLE_IMAGE_STATES.includes(state))
     return [{ check: 'image', about: id, sentence: `The image ${id} is in the state "${state}".` }];
-  const runs = known(type?.details)?.architectures ?? [];
+  const runs = ifRead(type?.details)?.architectures ?? [];
   if (!architecture || runs.length === 0 || runs.includes(architecture)) return [];
   const sentence = `The image ${id} is for ${architecture}, which ${type?.name} cannot run.`;
   return [{ check: 'processor', about: id, sentence }];
@@ -55,7 +51,7 @@ function subnetFaults(subnet: Reading<Subnet>): Fault[] {
 
 /** Undefined where that is not known. */
 export function isOffered({ type }: LaunchOption, zone: string, asg: Asg, needs: LaunchNeeds): boolean | undefined {
-  const here = needs.subnets.flatMap((subnet) => known(subnet) ?? []).filter((subnet) => subnet.zone === zone);
+  const here = needs.subnets.flatMap((subnet) => ifRead(subnet) ?? []).filter((subnet) => subnet.zone === zone);
   // Requirements choose among what the zone has, and an Outpost has types of its own.
   if (!type || here.some(({ onOutpost }) => onOutpost)) return true;
   if (type.offering instanceof Unread) return undefined;
@@ -69,11 +65,13 @@ export function isOffered({ type }: LaunchOption, zone: string, asg: Asg, needs:
 export function launchFaults(asg: Asg, needs: LaunchNeeds): Fault[] {
   const { options, subnets } = needs;
   const types = listed([...new Set(options.flatMap(({ type }) => type?.name ?? []))]);
-  const bare = asg.zones.filter((zone) => options.every((option) => isOffered(option, zone, asg, needs) === false));
+  const unserved = asg.zones.filter((zone) => options.every((option) => isOffered(option, zone, asg, needs) === false));
   return [
     ...options.flatMap(optionFaults),
     ...subnets.flatMap(subnetFaults),
-    ...bare.sort().map((zone): Fault => ({ check: 'zone', about: zone, sentence: `${zone} does not offer ${types}.` })),
+    ...unserved
+      .sort()
+      .map((zone): Fault => ({ check: 'zone', about: zone, sentence: `${zone} does not offer ${types}.` })),
   ];
 }
 
@@ -82,7 +80,7 @@ export function mayLaunch(asg: Asg, needs: LaunchNeeds): boolean {
   const options = needs.options.filter((option) => optionFaults(option).length === 0);
   const subnets = needs.subnets.filter((subnet) => subnetFaults(subnet).length === 0);
   const hasSubnet = (zone: string): boolean =>
-    needs.subnets.length === 0 || subnets.some((subnet) => (known(subnet)?.zone ?? zone) === zone);
+    needs.subnets.length === 0 || subnets.some((subnet) => (ifRead(subnet)?.zone ?? zone) === zone);
   return asg.zones.some(
     (zone) => hasSubnet(zone) && options.some((option) => isOffered(option, zone, asg, needs) !== false),
   );

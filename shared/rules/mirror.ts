@@ -11,19 +11,19 @@ import { Unread } from '../model/unread.ts';
 import type { WorkerGroup } from '../model/worker-group.ts';
 import { inZonalShift, spansZones } from '../model/worker-group.ts';
 import { combine, EMPTY_CONFIG } from '../user-data/combine.ts';
+import { ANYTHING } from '../user-data/labels-and-taints.ts';
 import { agreed, architectureOf } from './hardware.ts';
 import { isWindows } from './platform.ts';
+
+// To mirror a label or taint of the real nodes is to give the group the template tag for it.
 
 /** The autoscaler looks up a managed group by these two labels, so a tag for either can misdirect it. */
 export const LOOKUP_LABELS = ['cluster-name', 'nodegroup-name'];
 
-const ANYTHING: Doubt = { keys: new Set(), anyKey: true };
-const ALL_IN_DOUBT: NodeConfig = { ...EMPTY_CONFIG, doubtfulLabels: ANYTHING, doubtfulTaints: ANYTHING };
-
 /** What real nodes register with, from EKS and user data together. User data that cannot be read may add anything. */
 export function realConfig({ eks, userData }: WorkerGroup): Reading<NodeConfig> {
   if (eks instanceof Unread) return eks;
-  const own = userData instanceof Unread ? ALL_IN_DOUBT : userData;
+  const own = userData instanceof Unread ? ANYTHING : userData;
   return eks ? combine([{ ...EMPTY_CONFIG, labels: eks.labels, taints: eks.taints }, own]) : own;
 }
 

@@ -14,14 +14,14 @@ export interface Fight {
 }
 
 /** What a rule may know beyond the group. */
-export interface Context {
+interface Context {
   now: number;
   optOuts: OptOuts;
   /** Tag keys that rules earlier in the list are set to repair. */
   repairing: ReadonlySet<string>;
   /** Those of them that are written in this very pass. */
   writing: ReadonlySet<string>;
-  /** The setting. */
+  /** The `startupTaints` setting. */
   startupTaints: readonly string[];
   fight?: Fight;
 }
@@ -45,7 +45,7 @@ export interface Problem {
   remedy: string;
 }
 
-export interface Deferred {
+interface Deferred {
   /** What the rule is waiting for. */
   deferred: string;
 }
@@ -78,7 +78,7 @@ export interface Rule {
   healing?: { byDefault: boolean; does: string };
   /** It still runs under `autoscaler: none`. */
   mattersWithoutAutoscaler?: boolean;
-  /** Any that it does not list may be unread. */
+  /** The optional facts that it needs. Any other may not have been read. */
   reads?: OptionalFact[];
   check(group: WorkerGroup, context: Context): Verdict;
 }

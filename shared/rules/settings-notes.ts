@@ -1,5 +1,5 @@
 import { LABEL_PREFIX } from '../model/template-tags.ts';
-import { Unread } from '../model/unread.ts';
+import { ifRead } from '../model/unread.ts';
 import { nodegroupOf, type WorkerGroup } from '../model/worker-group.ts';
 import type { Acceptance } from '../settings/accept.ts';
 import { autoscalerOf } from '../settings/lookup.ts';
@@ -13,7 +13,7 @@ function runsKarpenter(group: WorkerGroup): boolean {
   const { asg, userData } = group;
   return [
     nodegroupOf(group)?.labels.get(KARPENTER_LABEL),
-    userData instanceof Unread ? undefined : userData.labels.get(KARPENTER_LABEL),
+    ifRead(userData)?.labels.get(KARPENTER_LABEL),
     asg.tags.get(LABEL_PREFIX + KARPENTER_LABEL),
   ].some((value) => value !== undefined && value !== 'false');
 }

@@ -38,7 +38,8 @@ export function whyTaintsMayBeMissing(
   const owned = ownedTags(tags);
   const isSettled = (key: string): boolean => isTaintValue(tags.get(key) ?? '') && !owned.has(key);
   const doubtful = [...keys].filter((key) => !isStartupTaint(key, startupTaints) && !isSettled(TAINT_PREFIX + key));
-  if (doubtful.length > 0) return `the taint ${listed(doubtful)} cannot be read for certain, and has no tag of yours`;
+  if (doubtful.length > 0)
+    return `the taint ${listed(doubtful)} cannot be read for certain, and you have set no template tag for it`;
 
   const isWritten = (key: string): boolean => writing.has(key) && key.length <= LONGEST_TAG_KEY;
   const wrong = [...mirrorTags(group, config, startupTaints)].filter(

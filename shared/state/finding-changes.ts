@@ -13,13 +13,17 @@ export const STEADY_TIME = 6 * HOUR;
 const MOST_ANNOUNCEMENTS_OF_A_FORM = 2;
 const FORMS_KEPT = 12;
 
+/** What makes a finding news: its severity and its subjects, and not its words. */
 type Form = NonNullable<OpenFinding['announced']>[number];
 
 function formOf({ severity, subjects = [] }: Finding): Form {
   return { severity, subjectsHash: hashOf(...subjects).slice(0, 8) };
 }
 
-/** The first release stored no subjects, but its summary names them. */
+/**
+ * The first release stored no subjects, but its summary names them. So rewording a summary of that release that does
+ * not name them all has the finding announced again after an upgrade.
+ */
 function subjectsOf(stored: Finding, { subjects = [], summary }: Finding): string[] {
   if (stored.subjects) return stored.subjects;
   const wordsOf = (text: string): string => text.replace(/\b\d+\b/g, '');

@@ -1,4 +1,4 @@
-export interface Transition<State, Event, Effect> {
+interface Transition<State, Event, Effect> {
   from: State[];
   on: Event[];
   to: State;

@@ -6,12 +6,12 @@ import { simplifyEksctl } from './formats/eksctl.ts';
 import { followDefaultStarts } from './joining/default-starts.ts';
 import { addNodeConfig } from './joining/nodeadm.ts';
 import { ANYTHING, suspect } from './labels-and-taints.ts';
-import { type Budget, UnreadableUserData } from './limits.ts';
+import { type Budget, UNTERMINATED, UnreadableUserData } from './limits.ts';
 import { appendFile, findFiles, writeFile } from './machine/files.ts';
 import type { Part } from './parts.ts';
 import { followPowerShell } from './powershell/powershell.ts';
 import { INSTANCE_STORE, noteMountFiles } from './programs/storage.ts';
-import { parseShell } from './shell/parse.ts';
+import { isInAnotherLanguage, parseShell } from './shell/parse.ts';
 import type { Shell } from './shell/shell.ts';
 import { isLiteral } from './unknown.ts';
 import { readYaml } from './yaml-documents.ts';
@@ -20,16 +20,21 @@ import { readYaml } from './yaml-documents.ts';
 const KOPS = /^NODEUP_URL\w*=/m;
 const BOOT_SCRIPT = /^\/var\/lib\/cloud\/scripts\/per-(once|boot|instance)\/[^/]+$/;
 
+/** A cron job, a start-up script, or a file whose place is known only at boot. */
+function mayRunUnseen(path: string): boolean {
+  return /^\/etc\/(cron|rc\.)/.test(path) || (!isLiteral(path) && !path.startsWith('/tmp/'));
+}
+
 function followScript(shell: Shell, text: string): void {
   const { machine, evidence } = shell;
   if (KOPS.test(text)) evidence.start(EMPTY_CONFIG);
-  else if (/^\s*#!(?!.*\b(ba|da|a|k|z)?sh\b)/.test(text.slice(0, 200))) shell.spawn(text);
+  else if (isInAnotherLanguage(text)) shell.spawn(text);
   else {
     const script = parseShell(machine.work, text);
     const last = script.commands.at(-1)?.command;
     const isOpen = last?.type === 'Command' && last.redirects.some((it) => it.type === 'HereDoc' && !it.closing);
     if (isOpen || script.errors?.some(({ message }) => message.startsWith('unterminated')))
-      throw new UnreadableUserData('holds a script that ends inside a quote or a here-document');
+      throw new UnreadableUserData(UNTERMINATED);
     machine.process(() => shell.script(text, script, {}), new Map());
   }
 }
@@ -75,10 +80,7 @@ export function boot(shell: Shell, parts: readonly Part[], budget: Budget): void
   shell.spawn(config.runcmd);
 
   noteMountFiles(shell);
-  for (const path of findFiles(
-    machine,
-    (it) => /^\/etc\/(cron|rc\.)/.test(it) || (!isLiteral(it) && !it.startsWith('/tmp/')),
-  ))
+  for (const path of findFiles(machine, mayRunUnseen))
     evidence.note(suspect(machine.texts.sources(machine.files.get(path) ?? '')));
   followDefaultStarts(shell);
 }

@@ -28,6 +28,7 @@ export function conclude(
 
   const isSeenToJoin = starts.some((start) => JOINERS.includes(start.by));
   const seen = by(isSeenToJoin ? JOINERS : [...JOINERS, 'image']);
+  // With no start in sight, unseen code may make one, or text that was not followed may name the settings.
   const unseen = isSeenToJoin
     ? EMPTY_CONFIG
     : runsUnseenCode

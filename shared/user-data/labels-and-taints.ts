@@ -5,8 +5,9 @@ import { mayBePlaceholder } from './unknown.ts';
 
 // Every key and value passes through this file, so text that Kubernetes would reject never gets out.
 
-export const ANY_LABEL: NodeConfig = { ...EMPTY_CONFIG, doubtfulLabels: { keys: new Set(), anyKey: true } };
+const ANY_LABEL: NodeConfig = { ...EMPTY_CONFIG, doubtfulLabels: { keys: new Set(), anyKey: true } };
 export const ANY_TAINT: NodeConfig = { ...EMPTY_CONFIG, doubtfulTaints: { keys: new Set(), anyKey: true } };
+/** Any label or taint may be set, for all that can be seen. */
 export const ANYTHING: NodeConfig = combine([ANY_LABEL, ANY_TAINT]);
 
 function refused(label: RefusedLabel): NodeConfig {
@@ -57,7 +58,7 @@ export function taintList(list: string): NodeConfig {
   return taintSet(list.split(',').filter(Boolean).map(read));
 }
 
-/** For text that is free of comments. */
+/** Records whether the text names the GPU label. It has to be free of comments. */
 export function mention(text: string): NodeConfig {
   return text.includes(GPU_LABEL) ? { ...EMPTY_CONFIG, mentionsGpuLabel: true } : EMPTY_CONFIG;
 }

@@ -11,6 +11,7 @@ export const MAX_YAML_DEPTH = 64;
 export const MAX_YAML_TOKENS = 50_000;
 
 export const TOO_LARGE = `is larger than ${MAX_USER_DATA_BYTES / 1024} KiB when unpacked`;
+export const UNTERMINATED = 'holds a script that ends inside a quote or a here-document';
 
 /** Its message completes "The user data ...". It is fixed text, with no cause: parsers quote what they reject. */
 export class UnreadableUserData extends Error {}

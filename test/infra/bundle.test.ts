@@ -42,3 +42,8 @@ test('npm audit covers every bundled package at its version, even under --omit=d
 test('one YAML library is bundled', () => {
   expect(bundled.map(({ name }) => name).filter((name) => name.includes('yaml'))).toEqual(['js-yaml']);
 });
+
+test('no function bundles anything of the CLI', () => {
+  const hasCli = bundles.map((bundle) => bundle.inputs.some((path) => path.startsWith('cli/')));
+  expect(hasCli).toEqual([true, ...FUNCTIONS.map(() => false)]);
+});

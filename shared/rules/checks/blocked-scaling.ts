@@ -1,4 +1,4 @@
-import { awsCommand, processCommand } from '../remedies/commands.ts';
+import { latestActivitiesCommand, processCommand } from '../remedies/commands.ts';
 import { ownerOf } from '../remedies/owner.ts';
 import { remedy } from '../remedies/syntax.ts';
 import type { Rule, Verdict } from '../rule.ts';
@@ -12,18 +12,17 @@ export const blockedScaling: Rule = {
   fix: 'Find out why the process was suspended, then resume it by name. With no name, AZRebalance resumes too.',
   mattersWithoutAutoscaler: true,
   check(group): Verdict {
-    const { name, suspended } = group.asg;
+    const { suspended } = group.asg;
     const blocked = ['Launch', 'Terminate'].filter((process) => suspended.includes(process));
     if (blocked.length === 0) return undefined;
     const names = blocked.join(' and ');
     const { inTool, place, suspension } = ownerOf(group);
-    const activities = { AutoScalingGroupName: name };
     return {
       subjects: blocked,
       summary: `${names} ${blocked.length > 1 ? 'are' : 'is'} suspended.`,
       remedy: remedy(
         'Someone may have meant this, and AWS itself suspends a group after a day of failed launches. Look first:',
-        awsCommand(group, 'autoscaling describe-scaling-activities', activities, '--max-items', '5'),
+        latestActivitiesCommand(group),
         'Once resumed, the group moves to its desired size at once:',
         processCommand(group, 'resume', blocked),
         suspension && `${inTool}, also take ${names} out of the suspended processes of ${place}.`,

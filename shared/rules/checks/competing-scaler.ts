@@ -42,16 +42,14 @@ export const competingScaler: Rule = {
     const unread = [policies, actions].find((reading) => reading instanceof Unread);
     if (rivals.length === 0) return unread;
 
+    const subjects = rivals.map(({ kind, name }) => `${kind} ${name}`);
     const { inTool, scalers } = ownerOf(group);
     return {
-      subjects: rivals.map(({ kind, name }) => `${kind} ${name}`),
+      subjects,
       incomplete: unread !== undefined,
-      summary: `Desired capacity is also set by ${listed(
-        rivals.map(({ kind, name }) => `${kind} ${name}`),
-        3,
-      )}.`,
+      summary: `Desired capacity is also set by ${listed(subjects, 3)}.`,
       remedy: remedy(
-        'If Cluster Autoscaler scales this group, remove its rivals:',
+        'If Cluster Autoscaler scales this group, remove the other scalers:',
         rivals.flatMap(({ name, call, field }) =>
           awsCommand(group, `autoscaling ${call}`, { AutoScalingGroupName: asg.name, [field]: name }),
         ),

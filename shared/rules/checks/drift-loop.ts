@@ -1,5 +1,5 @@
 import { listed } from '../../basics/text.ts';
-import { describeChange } from '../../model/change.ts';
+import { describeChange, hasChange, SUSPEND } from '../../model/change.ts';
 import { describeCause } from '../../model/notice.ts';
 import type { WorkerGroup } from '../../model/worker-group.ts';
 import { lastingSteps } from '../remedies/lasting-steps.ts';
@@ -7,7 +7,7 @@ import { ownerOf } from '../remedies/owner.ts';
 import { remedy, type Step } from '../remedies/syntax.ts';
 import type { Fight, Rule, Verdict } from '../rule.ts';
 
-function truce(group: WorkerGroup, { changes, cause }: Fight): Step[] {
+function stepsToEndFight(group: WorkerGroup, { changes, cause }: Fight): Step[] {
   if (cause?.via === 'EKS') {
     return [
       'EKS has no setting for this. It changes the group around upgrades and zonal shifts, so the fight should end with them.',
@@ -19,10 +19,9 @@ function truce(group: WorkerGroup, { changes, cause }: Fight): Step[] {
   if (cause?.via && cause.via !== owner.name) {
     return [`Put the repair in the group's ${cause.via} configuration: ${listed(changes.map(describeChange))}.`];
   }
-  const rolls =
-    owner.name === 'CloudFormation' && !group.eks && changes.some(({ action }) => action === 'suspend-az-rebalance');
+  const mayBeRollingUpdate = owner.name === 'CloudFormation' && !group.eks && hasChange(changes, SUSPEND);
   const steps = [
-    ...(rolls
+    ...(mayBeRollingUpdate
       ? [
           `${owner.inTool}, take AZRebalance out of UpdatePolicy.AutoScalingRollingUpdate.SuspendProcesses: a rolling update resumes what is listed there.`,
         ]
@@ -42,13 +41,15 @@ export const driftLoop: Rule = {
   mattersWithoutAutoscaler: true,
   check(group, { fight }): Verdict {
     if (!fight) return undefined;
-    const culprit = fight.cause ? describeCause(fight.cause) : 'a caller whose events did not arrive';
+    const culprit = fight.cause
+      ? describeCause(fight.cause)
+      : 'an unknown caller, since no CloudTrail event for it arrived';
     return {
       // A repair that joins the fight is no news: the fight is meant to cost few alerts.
       subjects: [],
       summary: `The same repair (${listed(fight.changes.map(describeChange), 3)}) has been made ${fight.repairs} times. It is undone through ${culprit}.`,
       remedy: remedy(
-        ...truce(group, fight),
+        ...stepsToEndFight(group, fight),
         `To stop the repairs instead, have the group's owner tag it asg-warden/skip with the value "${fight.rules.join(' ')}".`,
       ),
     };

@@ -65,7 +65,7 @@ export const ephemeralStorage: Rule = {
       return {
         subjects,
         summary: ours
-          ? `The tag ephemeral-storage=${ours} that asg-warden wrote is of a disk that pods do not use.`
+          ? `The tag ephemeral-storage=${ours} that asg-warden wrote is the size of a disk that pods do not use.`
           : summary,
         changes: ours ? [removeTag(STORAGE_TAG)] : [],
         notes: ["User data moves pods to the instance store, so the root disk's size is not written."],

@@ -2,7 +2,7 @@ import { count } from '../../basics/text.ts';
 import { ownedTags } from '../../model/ownership.ts';
 import { amountOf, templateNode } from '../../model/template-node.ts';
 import { NVIDIA_GPU, NVIDIA_RESOURCE_TAG } from '../../model/template-tags.ts';
-import { Unread } from '../../model/unread.ts';
+import { ifRead, Unread } from '../../model/unread.ts';
 import type { Hardware, WorkerGroup } from '../../model/worker-group.ts';
 import { nodegroupOf } from '../../model/worker-group.ts';
 import { agreed, certainMakers, NEEDS_DEVICE_PLUGIN, requirementsAdmit, TYPES_NOT_LISTED } from '../hardware.ts';
@@ -25,7 +25,7 @@ const RETIRED =
 function untaggedProblem(group: WorkerGroup, hardware: Hardware): Pick<Problem, 'summary' | 'severity'> | undefined {
   const node = templateNode(group);
   const counted = amountOf(node, NVIDIA_GPU) ?? 0;
-  const type = node.instanceType instanceof Unread ? undefined : node.instanceType;
+  const type = ifRead(node.instanceType);
   if (counted === 0 && type?.accelerator?.maker === 'nvidia') {
     return { summary: `EC2 reports 0 GPUs for ${type.name}, so the autoscaler counts none.` };
   }

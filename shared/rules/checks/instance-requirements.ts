@@ -39,7 +39,7 @@ function crash(group: WorkerGroup): Verdict {
   };
 }
 
-function unreadOverrides(group: WorkerGroup): Verdict {
+function ignoredOverrides(group: WorkerGroup): Verdict {
   const { overrides = [] } = group.asg;
   if (overrides.length < 2 || !overrides.every(({ requirements }) => requirements)) return undefined;
   const launch = ownLaunch(group);
@@ -51,7 +51,7 @@ function unreadOverrides(group: WorkerGroup): Verdict {
     summary: `The autoscaler reads a requirements override only if it is alone, and the group has ${overrides.length}. ${
       standIn
         ? `It simulates the launch template's ${standIn} instead.`
-        : 'It has no template, so the empty group never starts.'
+        : 'That leaves it no node to simulate, so the empty group never starts.'
     }`,
     remedy: 'Give each set of requirements a group of its own, or list instance types instead.',
   };
@@ -97,7 +97,7 @@ export const instanceRequirements: Rule = {
   why: 'The autoscaler simulates a node from the minimums. Some requirements crash it, which stops scaling for the whole cluster, and others give a node that no pod fits.',
   fix: 'Keep one set of requirements, with a real minimum for vCPUs, memory and any GPUs, and name an AMI in the launch template.',
   check(group): Verdict {
-    const verdicts = [crash(group), ...(group.asg.minSize === 0 ? [unreadOverrides(group), wrongMinimum(group)] : [])];
+    const verdicts = [crash(group), ...(group.asg.minSize === 0 ? [ignoredOverrides(group), wrongMinimum(group)] : [])];
     return verdicts.find((verdict) => verdict && !(verdict instanceof Unread)) ?? verdicts.find(Boolean);
   },
 };

@@ -26,11 +26,12 @@ const CAUSES: Record<NodeFailure['kind'], string> = {
 type Failure = NodeFailure & { activity?: Activity };
 
 /** The failed launches that no successful one has followed, the newest first. */
-function unrelieved(activities: Reading<Activity[]>, now: number): Reading<(Failure & { activity: Activity })[]> {
+function sinceLastSuccess(activities: Reading<Activity[]>, now: number): Reading<(Failure & { activity: Activity })[]> {
   if (activities instanceof Unread) return activities;
   const launches = activities.filter(isLaunch).sort((a, b) => b.startedAt - a.startedAt);
-  const isCrowded = activities.length === ACTIVITIES_PER_PAGE && activities.every((it) => now - it.startedAt < DAY);
-  if (isCrowded && launches.length === 0) return new Unread("the group's latest scaling activities hold no launch");
+  const isPageFull = activities.length === ACTIVITIES_PER_PAGE && activities.every((it) => now - it.startedAt < DAY);
+  if (isPageFull && launches.length === 0)
+    return new Unread(`none of the group's last ${ACTIVITIES_PER_PAGE} scaling activities is a launch`);
   const lastSuccess = launches.find(({ status }) => status === 'Successful')?.startedAt ?? 0;
   return launches.flatMap((activity) => {
     const failure = launchFailure(activity);
@@ -70,7 +71,7 @@ export const launchFailing: Rule = {
   mattersWithoutAutoscaler: true,
   reads: ['activities'],
   check(group, { now }): Verdict {
-    const run = unrelieved(group.activities, now);
+    const run = sinceLastSuccess(group.activities, now);
     const failed = run instanceof Unread ? [] : run;
     const recent = failed.filter(({ activity }) => now - (activity.endedAt ?? activity.startedAt) < DAY);
     const issues = nodegroupOf(group)?.healthIssues?.flatMap((issue) => healthFailure(issue) ?? []) ?? [];

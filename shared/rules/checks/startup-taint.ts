@@ -25,13 +25,13 @@ export const startupTaint: Rule = {
     return {
       subjects: keys,
       incomplete: unread !== undefined,
-      summary: `Nodes register with ${listed(keys)}, which by its name is lifted after they start. It is not mirrored.`,
+      summary: `Nodes register with ${listed(keys)}, which by its name is removed once they are ready. asg-warden writes no template tag for it.`,
       remedy: remedy(
         "Add this to Cluster Autoscaler's flags. Before 1.29 it is called --ignore-taint.",
         keys.map((key) => shellCommand(`--startup-taint=${key}`)),
         'Then say so in asg-warden.yml, which closes this finding:',
         [`startupTaints: ${list(keys)}`],
-        'If the taint lasts after all, rename it, so that it is mirrored.',
+        'If nodes keep the taint after all, rename it, so that it gets a template tag.',
       ),
     };
   },

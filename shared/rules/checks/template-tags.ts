@@ -40,7 +40,8 @@ function notesOn(group: WorkerGroup, { taints }: NodeConfig, changes: readonly C
   return [
     fromUserData.length > 0 &&
       `If nodes lose the taint ${listed(fromUserData)} after they start, list it under startupTaints in the settings: its tag would keep pods from starting the group.`,
-    several.length > 0 && `A tag holds one effect, so only the strictest of ${listed(several)} is mirrored.`,
+    several.length > 0 &&
+      `A tag holds one effect, so only the strictest effect of the taint ${listed(several)} is written.`,
   ].flatMap((note) => note || []);
 }
 
@@ -48,7 +49,7 @@ function notesOn(group: WorkerGroup, { taints }: NodeConfig, changes: readonly C
 function doubtOf(group: WorkerGroup, config: NodeConfig, unchecked: string[]): string | undefined {
   if (group.userData instanceof Unread) return group.userData.reason;
   if (unchecked.length > 0)
-    return `user data no longer shows for certain whether ${listed(unchecked.map(shortKey))} still holds`;
+    return `user data no longer shows for certain whether nodes have ${listed(unchecked.map(shortKey))}, for which asg-warden wrote a tag`;
   const doubtful = Object.entries({ labels: config.doubtfulLabels, taints: config.doubtfulTaints }).flatMap(
     ([kind, { anyKey, keys }]) => (anyKey ? kind : keys.size > 0 ? `${kind} (${listed([...keys])})` : []),
   );
@@ -135,7 +136,7 @@ export const templateTags: Rule = {
       notes: [
         ...(whyWait
           ? [
-              `Not written, since ${whyWait}: ${listed(waiting.map(shortKey))}. A label without its taints draws pods that the nodes refuse.`,
+              `Not written, since ${whyWait}: ${listed(waiting.map(shortKey))}. With a tag for a label but none for a taint, the autoscaler starts nodes for pods that cannot run on them.`,
             ]
           : []),
         ...notesOn(group, config, changes),

@@ -59,7 +59,7 @@ export const windowsTemplate: Rule = {
       subjects: [...lacking, ...stale].map(shortKey),
       summary: [
         lacking.length > 0 &&
-          `A Windows group that scales from zero has no right tag for ${listed(lacking.map(shortKey))}.`,
+          `A Windows group that scales from zero lacks a correct template tag for ${listed(lacking.map(shortKey))}.`,
         stale.length > 0 && `The group no longer matches ${shortKey(ADDRESS_TAG)}, which asg-warden wrote.`,
       ]
         .filter(Boolean)

@@ -1,5 +1,6 @@
 import { chunks } from '../../basics/list.ts';
 import { printable, shellCommand } from '../../basics/text.ts';
+import { hasChange, SUSPEND } from '../../model/change.ts';
 import { managedNodegroup } from '../../model/cluster-tags.ts';
 import type { Change } from '../../model/finding.ts';
 import { MOST_TAGS_PER_CALL } from '../../model/tag-limits.ts';
@@ -42,6 +43,11 @@ export function processCommand(group: WorkerGroup, verb: 'suspend' | 'resume', p
   return awsCommand(group, `autoscaling ${verb}-processes`, input);
 }
 
+export function latestActivitiesCommand(group: WorkerGroup): Lines {
+  const input = { AutoScalingGroupName: group.asg.name };
+  return awsCommand(group, 'autoscaling describe-scaling-activities', input, '--max-items', '5');
+}
+
 function tagCommands(group: WorkerGroup, call: string, tags: object[]): Lines {
   const resource = { ResourceId: group.asg.name, ResourceType: 'auto-scaling-group' };
   const all = tags.map((tag) => ({ ...tag, ...resource }));
@@ -53,7 +59,7 @@ export function valuesSet(changes: readonly Change[], action: 'set-tag' | 'set-l
 }
 
 export function commandsFor(group: WorkerGroup, changes: readonly Change[]): Lines {
-  const suspends = changes.some(({ action }) => action === 'suspend-az-rebalance');
+  const suspends = hasChange(changes, SUSPEND);
   const removed = changes.flatMap((change) => (change.action === 'remove-tag' ? { Key: change.key } : []));
   const written = [...valuesSet(changes, 'set-tag')].map(([Key, Value]) => ({ Key, Value, PropagateAtLaunch: false }));
   const labels = valuesSet(changes, 'set-label');

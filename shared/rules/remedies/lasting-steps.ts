@@ -1,4 +1,5 @@
 import { listed } from '../../basics/text.ts';
+import { hasChange, SUSPEND } from '../../model/change.ts';
 import type { Change } from '../../model/finding.ts';
 import type { Tags } from '../../model/resources.ts';
 import { shortKey } from '../../model/template-tags.ts';
@@ -48,7 +49,7 @@ function tagSteps(group: WorkerGroup, owner: Owner, tags: Tags): Step[] {
 export function lastingSteps(group: WorkerGroup, owner: Owner, changes: readonly Change[]): Step[] {
   const tags = valuesSet(changes, 'set-tag');
   const labels = valuesSet(changes, 'set-label');
-  const suspends = changes.some(({ action }) => action === 'suspend-az-rebalance');
+  const suspends = hasChange(changes, SUSPEND);
   const removed = changes.flatMap((change) => (change.action === 'remove-tag' ? shortKey(change.key) : []));
   const steps = [
     ...(suspends ? suspensionSteps(group, owner) : []),

@@ -2,7 +2,7 @@ import type { NodeFailure } from '../../model/launch-failures.ts';
 import { Unread } from '../../model/unread.ts';
 import type { WorkerGroup } from '../../model/worker-group.ts';
 import type { Check, Fault } from '../launch-faults.ts';
-import { awsCommand } from './commands.ts';
+import { latestActivitiesCommand } from './commands.ts';
 import { ownerOf } from './owner.ts';
 import { quotaSteps } from './quotas.ts';
 import type { Step } from './syntax.ts';
@@ -84,11 +84,10 @@ export function stepsForFailures(group: WorkerGroup, failures: readonly NodeFail
     if (kind === 'quota') return quotaSteps(group, failure, typesIn(group, [failure]));
     return [FAILURE_FIXES[kind].find(([, pattern]) => pattern?.test(words) ?? true)?.[0]];
   });
-  const input = { AutoScalingGroupName: group.asg.name };
   return [
     ...[...new Map(fixes.map((steps) => [String(steps), steps])).values()].flat(),
     failures.some(({ kind }) => kind !== 'quota') && whereToChange(group),
     'The autoscaler leaves a failing group alone for up to 30 minutes before it tries again. To see the latest attempts:',
-    awsCommand(group, 'autoscaling describe-scaling-activities', input, '--max-items', '5'),
+    latestActivitiesCommand(group),
   ];
 }

@@ -10,8 +10,6 @@ import { ownerOf } from './owner.ts';
 import { stepsToKeep } from './reverts.ts';
 import { remedy, type Step } from './syntax.ts';
 
-export { lastingSteps };
-
 /** The autoscaler keeps a copy of a group's last node, and then ignores the tags. Options are the exception: it rereads those. */
 export function restartNote(changes: readonly Change[]): string | false {
   const simulated = (key = ''): boolean => key.startsWith(TEMPLATE_PREFIX) && !key.includes('/autoscaling-options/');

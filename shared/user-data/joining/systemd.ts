@@ -28,7 +28,7 @@ function settings(text: string): [name: string, value: string][] {
 }
 
 /** An empty value clears the list so far. */
-function listed(unit: [string, string][], setting: string): string[] {
+function valuesOf(unit: [string, string][], setting: string): string[] {
   const values = unit.filter(([name]) => name === setting).map(([, value]) => value);
   return values.slice(values.lastIndexOf('') + 1);
 }
@@ -48,12 +48,12 @@ export function startUnit(host: Host, name: string, stock = ''): Status {
   return machine.forEach([main, ...dropIns], (texts) => {
     const [own, ...rest] = texts.map((text) => readable(host, text));
     const unit = [own || stock, ...rest].flatMap(settings);
-    const files = listed(unit, 'EnvironmentFile').map((path) =>
+    const files = valuesOf(unit, 'EnvironmentFile').map((path) =>
       MAY_BE_ABSENT.test(path) ? (writtenFile(machine, path.replace(/^-/, '')) ?? '') : readFile(machine, path),
     );
     return machine.forEach(files, (contents) => {
       const variables = new Map([
-        ...listed(unit, 'Environment')
+        ...valuesOf(unit, 'Environment')
           .flatMap(split)
           .map((pair) => [pair.split('=', 1).join(), pair.slice(pair.indexOf('=') + 1)] as const),
         ...contents
@@ -79,7 +79,7 @@ function runCommands(host: Host, unit: [string, string][], variables: Map<string
             name ? machine.work.on(variables.get(name) ?? UNKNOWN) : '$',
           ),
         ];
-  for (const line of ['ExecStartPre', 'ExecStart', 'ExecStartPost'].flatMap((setting) => listed(unit, setting)))
+  for (const line of ['ExecStartPre', 'ExecStart', 'ExecStartPost'].flatMap((setting) => valuesOf(unit, setting)))
     machine.process(() => host.command(split(line.replace(/^[-+!]+/, '')).flatMap(expand)));
   return undefined;
 }

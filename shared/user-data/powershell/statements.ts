@@ -1,4 +1,4 @@
-import { UnreadableUserData } from '../limits.ts';
+import { UNTERMINATED, UnreadableUserData } from '../limits.ts';
 import type { Work } from '../machine/work.ts';
 
 /** A word as written, or the statements between braces. */
@@ -8,10 +8,6 @@ export type Statement = Item[];
 const BLANK = /[^\S\n]+|`\n|<#.*?(?:#>|$)|#[^\n]*|\n\s*(?=\{|(?:else|elseif|catch|finally)\b)/isy;
 const STRING = /@(["'])\n.*?\n\1@|"(?:[^"`$]|`.|""|\$\((?:[^()]|\([^()]*\)){0,500}\)|\$)*"|'(?:[^']|'')*'/sy;
 const PLAIN = /\$\{[^}\n]{0,200}\}|`.|\+=|[^\s;|{}()"'`=+@]+|./sy;
-
-function damaged(): UnreadableUserData {
-  return new UnreadableUserData('holds a script that ends inside a quote or a here-document');
-}
 
 /** Splits PowerShell into statements and blocks. What is in round brackets stays one word. */
 export function parsePowerShell(script: string, work: Work): Statement[] {
@@ -28,7 +24,7 @@ export function parsePowerShell(script: string, work: Work): Statement[] {
     let depth = 0;
     do {
       if (take(STRING) || (depth > 0 && take(/\s#[^\n]*/y))) continue;
-      if (/^@?["']/.test(script.slice(at, at + 2))) throw damaged();
+      if (/^@?["']/.test(script.slice(at, at + 2))) throw new UnreadableUserData(UNTERMINATED);
       const piece = take(PLAIN);
       depth += Number(piece === '(') - Number(piece === ')');
       // The name of a variable ends at an assignment, with or without a space.

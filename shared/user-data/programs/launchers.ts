@@ -1,3 +1,4 @@
+import { BOOTSTRAP } from '../joining/bootstrap.ts';
 import { readFile } from '../machine/files.ts';
 import { environment, exportVariable, setVariable } from '../machine/variables.ts';
 import { optionValues, type Program } from '../shell/program.ts';
@@ -13,7 +14,7 @@ const shell: Program = (host, args, streams) => {
   if (has('s') || first === undefined)
     return host.spawn(streams.input ?? '', args.slice(end), { output: streams.output });
   const isWritten = host.machine.files.has(first) || !first.startsWith('/');
-  return isWritten && !first.endsWith('/etc/eks/bootstrap.sh')
+  return isWritten && !first.endsWith(BOOTSTRAP)
     ? host.spawn(readFile(host.machine, first), rest, streams)
     : host.command([first, ...rest], streams);
 };

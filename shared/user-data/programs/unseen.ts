@@ -1,5 +1,5 @@
 import { posix } from 'node:path';
-import { bootstrap } from '../joining/bootstrap.ts';
+import { BOOTSTRAP, bootstrap } from '../joining/bootstrap.ts';
 import { installRancher } from '../joining/rancher.ts';
 import { suspect } from '../labels-and-taints.ts';
 import { writtenFile } from '../machine/files.ts';
@@ -48,7 +48,7 @@ export const unknownProgram: Program = (host, args, streams, path) => {
   if (streams.output) print(machine, streams, machine.texts.output([...args, streams.input ?? ''].join(' '), true));
   if (HARMLESS.test(name)) return undefined;
   // As in `retry 5 /etc/eks/bootstrap.sh ...`.
-  const inner = args.indexOf('/etc/eks/bootstrap.sh');
+  const inner = args.indexOf(BOOTSTRAP);
   if (inner >= 0 && /retry|backoff/.test(name)) return host.command(args.slice(inner), streams);
   if (args.includes('--kubelet-extra-args') && (/bootstrap/.test(name) || !isLiteral(name)))
     return bootstrap(host, args, streams, path);

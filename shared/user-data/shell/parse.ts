@@ -15,6 +15,11 @@ export function payForParsing(work: Work, text: string): void {
   work.spend((open * text.length) / 2 + hereDocuments ** 2);
 }
 
+/** Whether its `#!` line names an interpreter that is no shell. */
+export function isInAnotherLanguage(script: string): boolean {
+  return /^\s*#!(?!.*\b(ba|da|a|k|z)?sh\b)/.test(script.slice(0, 200));
+}
+
 export function parseShell(work: Work, text: string): ParsedScript {
   payForParsing(work, text);
   return parse(text);

@@ -30,7 +30,7 @@ import { assign, declare } from './assignments.ts';
 import { evaluate, not } from './conditions.ts';
 import { type Flow, followAndOr, followCase, followFor, followIf, followWhile, repeat } from './control-flow.ts';
 import { BREAK, toFields, toLine } from './fields.ts';
-import { parseShell, payForParsing } from './parse.ts';
+import { isInAnotherLanguage, parseShell, payForParsing } from './parse.ts';
 import { type Host, print, type Streams } from './program.ts';
 import { redirect } from './redirections.ts';
 import { Words } from './words.ts';
@@ -68,7 +68,7 @@ export class Shell implements Host {
   source(script: string, streams: Streams = {}, args?: readonly string[]): Status {
     const { machine } = this;
     return machine.forEach([script], ([text = '']) => {
-      if (!machine.texts.isOutput(text) && !/^\s*#!(?!.*\b(ba|da|a|k|z)?sh\b)/.test(text.slice(0, 200)))
+      if (!machine.texts.isOutput(text) && !isInAnotherLanguage(text))
         return machine.work.nest(() => this.script(text, parseShell(machine.work, text), streams));
       if (!args) return sourceUnseen(this, text);
       return runUnseenScript(this, text, args, streams);

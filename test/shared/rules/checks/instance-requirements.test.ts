@@ -52,7 +52,7 @@ describe('on a group that can be empty', () => {
       'high',
       'VCpuCount.Min',
     ],
-    ['two overrides', { requirements: [small(), small()] }, 'high', 'no template'],
+    ['two overrides', { requirements: [small(), small()] }, 'high', 'no node to simulate'],
     [
       'two overrides over a type',
       { requirements: [small(), small()], launch: { instanceType: 'm5.xlarge' } },

@@ -231,7 +231,7 @@ it('takes back a harmful tag of ours even when user data cannot be read', () => 
 
 it('says that a key keeps one effect', () => {
   const { notes } = check(managed({}, { taints: [taint('dedicated', 'NoExecute'), taint('dedicated')] }));
-  expect(notes).toEqual([expect.stringContaining('only the strictest of dedicated')]);
+  expect(notes).toEqual([expect.stringContaining('only the strictest effect of the taint dedicated')]);
 });
 
 it('accepts a tag for either of two enforced effects, and writes the label beside it', () => {
