@@ -33,8 +33,7 @@ function findingItem(finding: Finding & { new?: boolean }): Markup {
   const isNew = finding.new && status === 'open';
   const label = status === 'open' ? badge(state) : badge('other', accepted ? 'accepted' : status);
   // A command names no account, and accounts that are built alike have groups of the same name.
-  const where =
-    account && remedy.includes(`${PASTE_INDENT}aws `) && html`<p>Sign in to account <b>${account}</b> first.</p>`;
+  const where = account && remedy.includes(`${PASTE_INDENT}aws `) && html`<p>Sign in to account ${account} first.</p>`;
   return html`<li class="finding" data-state="${state}" data-rule="${rule}"${isNew && html` data-new`}>
     <p class="says">${label} ${isNew && badge('other', 'new')} <b>${rule}:</b> ${summary}</p>
     ${changes.length > 0 && html`<p class="soft">asg-warden can repair this: ${changes.map(describeChange).join('; ')}.</p>`}

@@ -43,5 +43,5 @@ test('a page whose every group has a finding does not reassure, and its commands
   const page = readFileSync(path, 'utf8');
   expect(page).not.toMatch(/no action/i);
   // Of az-rebalance and multi-az, only the first has a command.
-  expect(page.match(/Sign in to account <b>\d+/g)).toEqual(['Sign in to account <b>444455556666']);
+  expect(page.match(/Sign in to account \d+/g)).toEqual(['Sign in to account 444455556666']);
 });
