@@ -41,11 +41,18 @@ const NO_BORDERS = Object.fromEntries(
     .map((edge) => [edge, '']),
 );
 
+/** The library takes quadratic time over a cell of several lines, so each line is given to it as a row. */
+function linesOf(row: string[]): string[][] {
+  const cells = row.map((cell) => cell.split('\n'));
+  const height = Math.max(...cells.map(({ length }) => length));
+  return Array.from({ length: height }, (_, line) => cells.map((cell) => cell[line] ?? ''));
+}
+
 /** Aligned columns. The library's layout slows with the square of the rows, so keep tables to a group or a summary. */
 export function table(rows: string[][], colWidths?: number[]): string {
   const style = { head: [], border: [], 'padding-left': 0, 'padding-right': 0 };
   const layout = new Table({ chars: { ...NO_BORDERS, middle: '  ' }, style, colWidths: colWidths ?? [] });
-  layout.push(...rows);
+  layout.push(...rows.flatMap(linesOf));
   return layout.toString().replace(/ +$/gm, '');
 }
 
