@@ -70,7 +70,8 @@ functions:
     package: { artifact: dist/functions/sweep.zip }
     role: !Sub ${SweepRole.Arn}
     timeout: 900
-    memorySize: 512
+    # It mostly waits, so memory is what it costs. The `scaling` benchmark shows how many groups this holds.
+    memorySize: 384
     # Invoked by infra/stack/schedule.yml. The next sweep is the retry.
     maximumRetryAttempts: 0
     maximumEventAge: 300

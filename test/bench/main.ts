@@ -5,6 +5,7 @@ import { fileURLToPath } from 'node:url';
 const ROWS = [
   'reads',
   'round-trips',
+  'latency',
   'fix',
   'scaling',
   'regions',

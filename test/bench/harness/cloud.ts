@@ -1,4 +1,4 @@
-// AWS in this process, on a virtual clock. The SDK builds, signs, pages and retries each call; none reaches a socket.
+// AWS and Slack in this process, on a virtual clock. The SDK builds, signs, pages and retries each call; none reaches a socket.
 import { createHash } from 'node:crypto';
 import { AutoScalingClient } from '@aws-sdk/client-auto-scaling';
 import { install } from '@sinonjs/fake-timers';
@@ -82,6 +82,11 @@ export class Cloud {
     throw Object.assign(new Error('Rate exceeded'), { name: 'Throttling', $metadata: { httpStatusCode: 400 } });
   }
 }
+
+globalThis.fetch = async (_, { body }) => {
+  await current.answer('Slack', HOME, 'Post', body);
+  return new Response('ok');
+};
 
 const everyClient = Object.getPrototypeOf(AutoScalingClient.prototype);
 const { send } = everyClient;

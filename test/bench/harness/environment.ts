@@ -1,6 +1,6 @@
 import { ACCOUNT } from '../../e2e/harness/moto.ts';
 
-/** What the handlers need in order to load, with default settings. */
+/** What the handlers need in order to load, with default settings and Slack. */
 export const FUNCTION_ENVIRONMENT = {
   SETTINGS: '{}',
   MODE: 'heal',
@@ -9,6 +9,7 @@ export const FUNCTION_ENVIRONMENT = {
   GROUP_QUEUE_URL: 'groups',
   SWEEP_QUEUE_URL: 'sweeps',
   ALERT_QUEUE_URL: 'alerts',
+  SLACK_PARAMETER: '/asg-warden/slack',
   RECONCILE_ROLE_ARN: `arn:aws:iam::${ACCOUNT}:role/asg-warden-reconcile`,
   FINDINGS_TOPIC_ARN: `arn:aws:sns:us-east-1:${ACCOUNT}:asg-warden-findings`,
   EMAIL_TOPIC_ARN: `arn:aws:sns:us-east-1:${ACCOUNT}:asg-warden-email`,

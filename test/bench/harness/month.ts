@@ -1,46 +1,32 @@
 // Runs sweeps, events and heals through the handlers, and scales what AWS bills for to a month.
-import assert from 'node:assert/strict';
 import { sum } from '../../../shared/basics/list.ts';
 import { HOUR, SECOND } from '../../../shared/basics/time.ts';
 import { NAMES } from '../../../shared/model/names.ts';
-import { apiCall } from '../../e2e/harness/cloudtrail.ts';
-import { Cloud, clock, finished, HOME, inOneRegion } from './cloud.ts';
+import { Cloud, clock, finished, inOneRegion } from './cloud.ts';
 import { plan } from './fleet.ts';
-import { invocations, invoke, logLines, message, reconcileQueued, settle } from './functions.ts';
+import { invocations, invoke, logLines, settle } from './functions.ts';
 import { itemBytes } from './replies.ts';
+import { event, resumeAndHeal, WORK_SECONDS } from './stories.ts';
 
 export const HOURS = 730;
 const GROUPS = 100;
 const IDLE_EVENTS_A_DAY = 200;
 const HEALS_A_DAY = 10;
-/** The virtual clock sees only waiting. This is added to each invocation for computing and cold starts. */
-const WORK_SECONDS = 2;
 /** Lambda's START, END and REPORT lines. */
 const PLATFORM_LOG_BYTES = 500;
 
-process.env.FORMER_QUEUES = NAMES.emailQueue;
+process.env.FORMER_QUEUES = [NAMES.emailQueue, NAMES.slackQueue].join();
 const cloud = new Cloud(inOneRegion(GROUPS));
 
-async function event(call: string, parameters: object, fields?: object) {
-  await finished(invoke('intake', apiCall(HOME, `autoscaling:${call}`, parameters, fields)));
-  await reconcileQueued(cloud);
-}
-
 function idleEvent(index: number) {
-  return event('UpdateAutoScalingGroup', { autoScalingGroupName: plan(index).name });
+  return event(cloud, 'UpdateAutoScalingGroup', { autoScalingGroupName: plan(index).name });
 }
 
-/** With the events of the service's own two writes, and an email of its own. */
+/** With the events of the service's own two writes. */
 async function heal(index: number) {
-  const { name } = plan(index);
-  const before = cloud.calls.length;
-  cloud.regions.get(HOME).ResumeProcesses({ AutoScalingGroupName: name });
-  await event('ResumeProcesses', { autoScalingGroupName: name, scalingProcesses: ['AZRebalance'] });
-  const notice = cloud.calls.slice(before).find(({ operation }) => operation === 'Publish');
-  assert(notice, `${name} must be healed and announced`);
+  await resumeAndHeal(cloud, plan(index).name);
   const userIdentity = { sessionContext: { sessionIssuer: { arn: process.env.RECONCILE_ROLE_ARN } } };
-  for (const call of ['CreateOrUpdateTags', 'SuspendProcesses']) await event(call, {}, { userIdentity });
-  await finished(invoke('notify', message(notice.input.Message, NAMES.alertQueue)));
+  for (const call of ['CreateOrUpdateTags', 'SuspendProcesses']) await event(cloud, call, {}, { userIdentity });
 }
 
 /** Runs something for a sample of groups, and scales what it used to so many times a month. */
@@ -57,6 +43,7 @@ async function used(work: (index: number) => Promise<unknown>, sample: number[],
     writeUnits: total(/PutItem/, ({ input }) => Math.ceil(itemBytes(input.Item) / 1024)),
     messages: total(/SendMessageBatch/, ({ input }) => input.Entries.length),
     receives: total(/ReceiveMessage/),
+    posts: total(/Post/),
     publishes: total(/Publish/),
     busEvents: total(/PutEvents/),
     logBytes: Buffer.byteLength(lines.join('')) + ran.length * PLATFORM_LOG_BYTES,

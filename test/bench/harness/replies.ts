@@ -95,6 +95,8 @@ export function regionReplies(region: string, size: number) {
       return { Items, LastEvaluatedKey: Items.length < rest.length ? { pk, sk } : undefined };
     },
     ReceiveMessage: () => ({}),
+    GetParameter: () => ({ Parameter: { Value: 'http://127.0.0.1:9/slack' } }),
+    Post: () => ({}),
     Publish: () => ({ MessageId: 'message' }),
     PutEvents: () => ({ FailedEntryCount: 0, Entries: [{ EventId: 'event' }] }),
   };

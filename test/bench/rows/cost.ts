@@ -47,7 +47,7 @@ const emails = use.publishes - use.busEvents;
 const items = [
   ['KMS key', all('KMS::Key').length, 1],
   ['KMS key rotations (the first two are billed)', all('KMS::Key').filter((it) => it.EnableKeyRotation).length * 2, 1],
-  ['KMS requests', use.publishes * 2, 0.03 / 1e4],
+  ['KMS requests', use.publishes * 2 + use.posts, 0.03 / 1e4],
   ['Alarm metrics', sum(alarmMetrics), 0.1],
   ['Custom metrics', use.metricMonths, 0.3],
   ['Logs, GB taken in and kept', use.logBytes / 2 ** 30, 0.5 + 0.03],
@@ -66,4 +66,9 @@ for (const [item, amount, price] of items) {
   const shown = amount.toLocaleString('en-US', { maximumFractionDigits: amount < 100 ? 3 : 0 });
   note(`${item.padEnd(52)}${shown.padStart(10)}   $${(amount * price).toFixed(3)}`);
 }
-atMost('A month of 100 groups', sum(items.map(([, amount, price]) => amount * price)), 5, ' USD');
+const total = sum(items.map(([, amount, price]) => amount * price));
+atMost('A month of 100 groups, with Slack', total, 4.5, ' USD');
+const uncapped = all('Lambda::EventSourceMapping').filter((it) => !it.ScalingConfig?.MaximumConcurrency).length;
+note(
+  `$${(total + (uncapped * 3 * HOURS * 180 * 0.4) / 1e6).toFixed(2)} if Lambda keeps five polls open on every queue`,
+);

@@ -1,27 +1,43 @@
-import { execFileSync } from 'node:child_process';
+import assert from 'node:assert/strict';
+import { fork } from 'node:child_process';
+import { once } from 'node:events';
+import { readFileSync } from 'node:fs';
 import { tool } from '../../e2e/harness/moto.ts';
+import { healedRegion } from '../harness/healed-region.ts';
+import { serve } from '../harness/remote.ts';
 import { atMost, median, note } from '../harness/report.ts';
 import { unbundled } from '../harness/unbundled.ts';
 
-const program = await unbundled('test/bench/harness/in-memory-sweep.ts');
+const program = await unbundled('test/bench/harness/steady-sweep.ts');
+const { Resources } = JSON.parse(readFileSync('dist/templates/asg-warden.json', 'utf8'));
+const { MemorySize } = Resources.SweepLambdaFunction.Properties;
 
-/** The heap that Lambda gives a function of 256 MB. Left alone, Node sizes it by the whole machine's memory. */
-const LAMBDA_HEAP = ['--max-semi-space-size=12', '--max-old-space-size=231'];
+/** The heap that Lambda gives the sweep. Left alone, Node sizes it by the whole machine's memory. */
+const young = Math.floor(MemorySize / 10);
+const HEAP = [`--max-semi-space-size=${Math.floor(young / 2)}`, `--max-old-space-size=${MemorySize - young}`];
 
-function run(groups: number, flags: string[]) {
-  return JSON.parse(execFileSync(tool('node'), [...flags, program, String(groups)], { env: {}, encoding: 'utf8' }));
+async function run(groups: number, region) {
+  const child = fork(program, { execPath: tool('node'), execArgv: HEAP, env: {}, serialization: 'advanced' });
+  let last = {};
+  serve(
+    child.on('message', (message) => (last = message)),
+    region,
+  );
+  await once(child, 'close');
+  assert.deepEqual([last.groups, last.enqueued, last.errors], [groups, 0, []], 'The sweep must find nothing to do');
+  return last;
 }
 
-function measure(groups: number) {
-  const runs = [1, 2, 3].map(() => run(groups, LAMBDA_HEAP));
-  const seconds = median(runs.map((it) => it.seconds));
-  const megabytes = Math.max(...runs.map((it) => it.megabytes));
-  note(`${groups} groups: ${seconds.toFixed(2)} s, ${megabytes.toFixed(0)} MB`);
+const regions = new Map();
+for (const groups of [1000, 10_000]) regions.set(groups, await healedRegion(groups));
+const runs = [];
+for (const _round of [1, 2, 3]) for (const [groups, region] of regions) runs.push(await run(groups, region));
+const [small, large] = [...regions.keys()].map((groups) => {
+  const own = runs.filter((it) => it.groups === groups);
+  const [seconds, megabytes] = ['seconds', 'megabytes'].map((what) => median(own.map((it) => it[what])));
+  note(`${groups} groups: ${seconds.toFixed(2)} CPU-seconds, ${megabytes.toFixed(0)} MB`);
   return { seconds, megabytes };
-}
-
-const [small, large] = [measure(500), measure(5000)];
-atMost('Time, 5,000 groups against 500', large.seconds / small.seconds, 12, '×');
-atMost('Peak memory, 5,000 groups against 500', large.megabytes / small.megabytes, 12, '×');
-atMost('Peak memory, 5,000 groups', Math.ceil(large.megabytes), 256, ' MB');
-note(`with no limit on the heap: ${run(5000, []).megabytes.toFixed(0)} MB`);
+});
+atMost('Processor time, 10,000 groups against 1,000', large.seconds / small.seconds, 12, '×');
+atMost('Peak memory, growth for each 1,000 groups', (large.megabytes - small.megabytes) / 9, 25, ' MB');
+atMost("Peak memory, 10,000 groups, against the sweep's", Math.ceil(large.megabytes), MemorySize, ' MB');
