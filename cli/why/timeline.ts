@@ -26,7 +26,7 @@ function likeness(event: GroupEvent): string {
 }
 
 /** Like events fold though others come between them, as when two zones fail in turn. A quiet hour ends a run. */
-export function fold(newestFirst: readonly GroupEvent[]): Run[] {
+function fold(newestFirst: readonly GroupEvent[]): Run[] {
   const runs: Run[] = [];
   const open = new Map<string, Run>();
   for (const event of newestFirst) {

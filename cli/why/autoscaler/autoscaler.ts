@@ -31,7 +31,7 @@ export function isReplaced({ other, state }: Autoscaler): boolean {
   return other !== undefined && state !== 'running';
 }
 
-export function minorOf(version = ''): number | undefined {
+function minorOf(version = ''): number | undefined {
   return Number(/^v?1\.(\d+)/.exec(version)?.[1]) || undefined;
 }
 

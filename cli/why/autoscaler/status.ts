@@ -4,7 +4,7 @@ import { yamlDocuments } from '../../../shared/basics/yaml-documents.ts';
 import { list, metadata, part, text } from '../kube/fields.ts';
 import { DEFAULT_STATUS } from './flags.ts';
 
-export interface GroupStatus {
+interface GroupStatus {
   isUnhealthy: boolean;
   /** `NoActivity`, `InProgress`, `Backoff` or `Unhealthy`. */
   scaleUp: string;

@@ -1,5 +1,5 @@
 import { InputError } from '../../../shared/basics/input-error.ts';
-import { listed, nearest } from '../../../shared/basics/text.ts';
+import { didYouMean, listed } from '../../../shared/basics/text.ts';
 import { clustersNamed } from '../../../shared/model/cluster-tags.ts';
 import type { Asg } from '../../../shared/model/resources.ts';
 import { assertFiltersMatch, isInScope } from '../../filters.ts';
@@ -56,7 +56,7 @@ export async function findGroup(inquiry: Inquiry, name: string): Promise<FoundGr
   if (deleted) return deleted;
 
   const known = all.flatMap(({ asg }) => (isInScope(inquiry, asg) ? namesOf(asg) : []));
-  const hint = known.length > 0 ? `; did you mean "${nearest(name, known)}"?` : '.';
+  const hint = didYouMean(name, known);
   const where = inquiry.isDump ? 'the input' : listed(inquiry.regions, 3);
   const [failure] = inquiry.errors;
   const deletion = failure

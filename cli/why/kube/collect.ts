@@ -15,7 +15,7 @@ import { glanceSchema, type Pod, podSchema, workloadSchema } from './pods.ts';
 import { signatureOf } from './signature.ts';
 import { claimSchema, driverSchema, storageClassSchema, volumeSchema } from './storage.ts';
 
-export const MOST_PODS = 20_000;
+const MOST_PODS = 20_000;
 const OBJECTS_BETWEEN_LOOKS = 100;
 const SCALE_UP_REASONS = ['TriggeredScaleUp', 'NotTriggerScaleUp'];
 /** Kubernetes' own groups. Others have kinds of the same names, such as Volcano's Job. */
