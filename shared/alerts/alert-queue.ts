@@ -1,4 +1,6 @@
+import { randomBytes } from 'node:crypto';
 import { DeleteMessageCommand, ReceiveMessageCommand, SendMessageCommand, SQSClient } from '@aws-sdk/client-sqs';
+import { SECOND } from '../basics/time.ts';
 import { NAMES } from '../model/names.ts';
 import { call } from '../sources/aws/call.ts';
 import type { AwsClients } from '../sources/aws/clients.ts';
@@ -22,6 +24,14 @@ const MOST_RECEIVES = 200;
 
 export type Enqueue = (address: string, body: string, delaySeconds: number) => Promise<void>;
 
+/**
+ * The SDK would pass on the batch's trace, and Lambda stops a trace's 17th invocation as a loop. In a long burst each
+ * batch holds an earlier one's wake-up or retry, though no alert goes round. Not every region can switch that off.
+ */
+function newTrace(): string {
+  return `Root=1-${Math.floor(Date.now() / SECOND).toString(16)}-${randomBytes(12).toString('hex')};Sampled=0`;
+}
+
 export function sdkEnqueue(aws: AwsClients, QueueUrl: string): Enqueue {
   return async (address, MessageBody, delaySeconds) => {
     const command = new SendMessageCommand({
@@ -29,6 +39,7 @@ export function sdkEnqueue(aws: AwsClients, QueueUrl: string): Enqueue {
       MessageBody,
       DelaySeconds: Math.min(Math.ceil(delaySeconds), LONGEST_DELAY_SECONDS),
       MessageAttributes: { [ADDRESS]: { DataType: 'String', StringValue: address } },
+      MessageSystemAttributes: { AWSTraceHeader: { DataType: 'String', StringValue: newTrace() } },
     });
     await call('sqs:SendMessage', () => aws.get(SQSClient).send(command));
   };

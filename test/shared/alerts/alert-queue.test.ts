@@ -15,6 +15,14 @@ test('a delay is whole seconds, and at most the 900 that SQS allows', async () =
   expect(inputs(SendMessageCommand).map(({ DelaySeconds }) => DelaySeconds)).toEqual([31, 900]);
 });
 
+test('each message starts a trace of its own, so that Lambda sees no loop in a long burst', async () => {
+  for (const body of ['a', 'b']) await sdkEnqueue(aws, 'alerts')('slack', body, 32);
+  const traces = inputs(SendMessageCommand).map((it) => it.MessageSystemAttributes.AWSTraceHeader.StringValue);
+  expect([...new Set(traces)]).toEqual(
+    Array(2).fill(expect.stringMatching(/^Root=1-[\da-f]{8}-[\da-f]{24};Sampled=0$/)),
+  );
+});
+
 test('a message leaves a former queue only once the alert queue has it', async () => {
   const page = (Body) => ({ Messages: [{ Body, ReceiptHandle: Body }] });
   sqs.on(ReceiveMessageCommand).resolvesOnce(page('moved')).resolvesOnce(page('refused'));
