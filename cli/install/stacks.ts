@@ -3,9 +3,10 @@ import {
   CreateStackCommand,
   type CreateStackInput,
   DeleteStackCommand,
-  DescribeStackEventsCommand,
   DescribeStacksCommand,
+  paginateDescribeStackEvents,
   type Stack,
+  type StackEvent,
   UpdateStackCommand,
   waitUntilStackCreateComplete,
   waitUntilStackDeleteComplete,
@@ -44,6 +45,30 @@ export function wasCreated(stack: Stack | undefined): boolean {
   return stack !== undefined && stack.StackStatus !== 'ROLLBACK_COMPLETE' && stack.StackStatus !== 'ROLLBACK_FAILED';
 }
 
+/** Those of the last operation, oldest first. A rollback's own can fill more than a page. */
+async function lastEvents(client: CloudFormationClient, StackName: string): Promise<StackEvent[]> {
+  const events: StackEvent[] = [];
+  for await (const { StackEvents = [] } of paginateDescribeStackEvents({ client }, { StackName })) {
+    for (const event of StackEvents) {
+      if (event.ResourceStatusReason === 'User Initiated') return events;
+      events.unshift(event);
+    }
+  }
+  return events;
+}
+
+/** The first failure is the cause. One that no resource had, such as a rollback trigger's, is on the stack's event. */
+function causeIn(events: readonly StackEvent[]): string {
+  const { LogicalResourceId, ResourceStatusReason } =
+    events.find(
+      ({ ResourceStatus = '', ResourceStatusReason }) =>
+        /_FAILED$|ROLLBACK_IN_PROGRESS$/.test(ResourceStatus) &&
+        ResourceStatusReason &&
+        !/^Resource \w+ cancelled/.test(ResourceStatusReason),
+    ) ?? {};
+  return ResourceStatusReason ? `${LogicalResourceId}: ${ResourceStatusReason}` : 'it did not finish in 15 minutes';
+}
+
 /** The waiters only say that a stack failed. Its events say why. */
 async function settle(
   aws: AwsClients,
@@ -55,14 +80,7 @@ async function settle(
   try {
     await waiter({ client, minDelay: 2, maxDelay: 10, maxWaitTime: 900 }, { StackName });
   } catch {
-    const { StackEvents = [] } = await call('cloudformation:DescribeStackEvents', () =>
-      client.send(new DescribeStackEventsCommand({ StackName })),
-    );
-    const reason =
-      StackEvents.find(
-        ({ ResourceStatus, ResourceStatusReason = '' }) =>
-          ResourceStatus?.endsWith('_FAILED') && !/cancelled|^The following resource/.test(ResourceStatusReason),
-      )?.ResourceStatusReason ?? 'it did not finish in 15 minutes';
+    const reason = causeIn(await call('cloudformation:DescribeStackEvents', () => lastEvents(client, StackName)));
     throw new CallFailure(/service control policy/i.test(reason) ? 'forbidden' : 'refused', `${StackName}: ${reason}`);
   }
 }

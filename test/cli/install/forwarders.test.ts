@@ -49,6 +49,7 @@ beforeEach(() => {
   answer(DeleteStackCommand, (region) => stacks.delete(region));
   answer(DescribeStackEventsCommand, () => ({
     StackEvents: ['Resource creation cancelled', rolledBackBecause].map((ResourceStatusReason) => ({
+      LogicalResourceId: 'EksRule',
       ResourceStatus: 'CREATE_FAILED',
       ResourceStatusReason,
     })),
@@ -91,7 +92,7 @@ test('a disabled or forbidden region is skipped with a line', async () => {
 test('so is one where only the rules are forbidden, and a later run replaces the failed stack', async () => {
   rolledBackBecause = BY_ORGANISATION;
   await watch('eu-west-1');
-  expect(lines).toEqual([`eu-west-1: skipped: asg-warden-forwarder: ${BY_ORGANISATION}`]);
+  expect(lines).toEqual([`eu-west-1: skipped: asg-warden-forwarder: EksRule: ${BY_ORGANISATION}`]);
   rolledBackBecause = undefined;
   await watch('eu-west-1');
   expect(stacks.get('eu-west-1').StackStatus).toBe('CREATE_COMPLETE');
@@ -101,4 +102,37 @@ test('any other failure fails the command, after the other regions are done', as
   refusals['eu-west-1'] = awsError('AccessDenied', 'no identity-based policy allows it');
   await expect(watch('eu-west-1', 'sa-east-1')).rejects.toThrow('could not be changed in eu-west-1.');
   expect([...stacks.keys()]).toEqual(['sa-east-1']);
+});
+
+const event = (LogicalResourceId, ResourceStatus, ResourceStatusReason?) => ({
+  LogicalResourceId,
+  ResourceStatus,
+  ResourceStatusReason,
+});
+
+test.each([
+  [
+    [
+      event('Ec2Rule', 'CREATE_FAILED', 'Resource creation cancelled'),
+      event('EksRule', 'CREATE_FAILED', 'Too many rules'),
+      event('stack', 'ROLLBACK_IN_PROGRESS', 'The following resource(s) failed to create'),
+      event('Ec2Rule', 'DELETE_FAILED', 'Not allowed'),
+    ],
+    'EksRule: Too many rules',
+  ],
+  [[event('stack', 'ROLLBACK_IN_PROGRESS', 'A hook failed')], 'stack: A hook failed'],
+  [[], 'it did not finish in 15 minutes'],
+])("a failure's cause is found behind pages of rollback, and not in an earlier deployment (%#)", async (own, cause) => {
+  rolledBackBecause = cause;
+  const newestFirst = [
+    event('EksRule', 'CREATE_FAILED', 'Long ago'),
+    event('stack', 'CREATE_IN_PROGRESS', 'User Initiated'),
+    ...own,
+    ...Array(150).fill(event('Other', 'DELETE_COMPLETE')),
+  ].reverse();
+  answer(DescribeStackEventsCommand, (_, { NextToken }) =>
+    NextToken ? { StackEvents: newestFirst.slice(100) } : { StackEvents: newestFirst.slice(0, 100), NextToken: '100' },
+  );
+  await expect(watch('eu-west-1')).rejects.toThrow('eu-west-1');
+  expect(lines).toEqual([`eu-west-1: failed: asg-warden-forwarder: ${cause}`]);
 });
