@@ -3,11 +3,12 @@ import { cp, mkdtemp, readFile, rm, symlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { promisify } from 'node:util';
+import { type Provider, stackOptions } from './osls-options.ts';
 import { forwarderTemplate } from './rules.ts';
 import { type Resource, ref, type Template } from './template.ts';
 
 /** In a folder of its own, so that no settings file becomes the defaults, and two builds can overlap. */
-async function packagedByOsls(): Promise<Template> {
+async function packagedByOsls(): Promise<{ template: Template; provider: Provider }> {
   const cwd = await mkdtemp(join(tmpdir(), 'asg-warden-'));
   try {
     await cp('serverless.yml', join(cwd, 'serverless.yml'));
@@ -16,7 +17,12 @@ async function packagedByOsls(): Promise<Template> {
     await promisify(execFile)(process.execPath, words, { cwd }).catch(({ stdout, stderr }) => {
       throw new Error(`osls could not package serverless.yml:\n${stdout}${stderr}`);
     });
-    return JSON.parse(await readFile(join(cwd, '.serverless/cloudformation-template-update-stack.json'), 'utf8'));
+    const [template, state] = await Promise.all(
+      ['cloudformation-template-update-stack', 'serverless-state'].map(async (name) =>
+        JSON.parse(await readFile(join(cwd, `.serverless/${name}.json`), 'utf8')),
+      ),
+    );
+    return { template, provider: state.service.provider };
   } finally {
     await rm(cwd, { recursive: true, force: true });
   }
@@ -37,8 +43,9 @@ function withCode(resource: Resource, zips: Record<string, string>): Resource {
 }
 
 /** serverless.yml as plain CloudFormation, for every other way to install. `zips` has each function's file name. */
-export async function templates(zips: Record<string, string>): Promise<Record<string, Template>> {
-  const { Resources, Parameters, Outputs, ...rest } = await packagedByOsls();
+export async function templates(zips: Record<string, string>): Promise<Record<string, object>> {
+  const { template, provider } = await packagedByOsls();
+  const { Resources, Parameters, Outputs, ...rest } = template;
   const resources = Object.entries(pick(Resources, false)).map(([id, resource]) => [id, withCode(resource, zips)]);
   return {
     'asg-warden': {
@@ -54,5 +61,6 @@ export async function templates(zips: Record<string, string>): Promise<Record<st
       Outputs: { ServerlessDeploymentBucketName: { Value: { Ref: 'ServerlessDeploymentBucket' } } },
     },
     forwarder: forwarderTemplate(),
+    options: stackOptions(provider),
   };
 }

@@ -65,6 +65,12 @@ async function deploy(options: DeploymentOptions & { tag?: Tags }): Promise<void
   const config = options.config ?? defaultFile();
   const settings = await settingsFor('deploy', config);
   const release = await releaseFor(settings);
+  const { unheeded } = release.options;
+  if (unheeded.length > 0) {
+    throw new InputError(
+      `serverless.yml sets ${unheeded.join(', ')}, which only osls heeds. Take that out, or run \`npx osls deploy\`.`,
+    );
+  }
   const site = await findSite(options, settings);
   const { aws, enabled, stack } = site;
   const watched = await watchedRegions({ enabledRegions: async () => enabled }, settings);
@@ -82,7 +88,7 @@ async function deploy(options: DeploymentOptions & { tag?: Tags }): Promise<void
   }
 
   console.error('Waiting for CloudFormation, which can take some minutes.');
-  const tags = { ...tagsOf(stack), ...options.tag };
+  const tags = { ...tagsOf(stack), ...release.options.tags, ...options.tag };
   await putService(aws, release, { tags, isNew });
   const forwarder = { template: release.forwarder, rolePath: settings.iam.rolePath, tags, regions: watched };
   await arrangeForwarders({ aws, enabled, forwarder, excluded: settings.excludeRegions });

@@ -18,11 +18,13 @@ export interface Release {
   service: Template;
   bucket: Template;
   forwarder: Template;
+  /** From serverless.yml: see infra/osls-options.ts. */
+  options: { tags: Record<string, string>; unheeded: string[] };
   /** The zips and any settings file, by the names that the service's template expects. */
   files: Map<string, Uint8Array | string>;
 }
 
-async function template(name: string): Promise<Template> {
+async function built<T = Template>(name: string): Promise<T> {
   return JSON.parse(await readFile(new URL(`templates/${name}.json`, DIST), 'utf8'));
 }
 
@@ -33,12 +35,13 @@ export async function releaseFor(settings: Settings): Promise<Release> {
     const zip = await readFile(new URL(`functions/${name}.zip`, DIST));
     files.set(zipName(name, zip), zip);
   }
-  const { Parameters = {}, ...service } = await template('asg-warden');
+  const { Parameters = {}, ...service } = await built('asg-warden');
   for (const [name, Default] of Object.entries(parameters)) Parameters[name] = { ...Parameters[name], Default };
   return {
     service: { Parameters, ...service },
-    bucket: await template('bucket'),
-    forwarder: await template('forwarder'),
+    bucket: await built('bucket'),
+    forwarder: await built('forwarder'),
+    options: await built('options'),
     files,
   };
 }

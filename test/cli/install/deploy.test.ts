@@ -12,16 +12,27 @@ import { LambdaClient } from '@aws-sdk/client-lambda';
 import { PutObjectCommand, S3Client } from '@aws-sdk/client-s3';
 import { mockClient } from 'aws-sdk-client-mock';
 import { afterEach, expect, test, vi } from 'vitest';
+import { stackOptions } from '../../../infra/osls-options.ts';
 import { RULES } from '../../../shared/rules/all-rules.ts';
 import { parseSettings } from '../../../shared/settings/parse-settings.ts';
 import { stackSettings } from '../../../shared/settings/stack-parameters.ts';
 import { awsError, cli, driftedGroup, saved } from '../../support/cli.ts';
 
 // It needs a build. test/install deploys the real one.
+const built = vi.hoisted(() => ({ options: { tags: {}, unheeded: [] } }));
 vi.mock('../../../cli/install/release.ts', () => ({
-  releaseFor: async () => ({ service: {}, bucket: {}, forwarder: {}, files: new Map([['code.zip', 'code']]) }),
+  releaseFor: async () => ({
+    ...built,
+    service: {},
+    bucket: {},
+    forwarder: {},
+    files: new Map([['code.zip', 'code']]),
+  }),
 }));
-afterEach(() => vi.unstubAllEnvs());
+afterEach(() => {
+  vi.unstubAllEnvs();
+  built.options = stackOptions({});
+});
 
 const EXCLUDING = { excludeRegions: ['me-south-1'] };
 const config = (settings: object) => ['--config', saved(settings)];
@@ -131,6 +142,26 @@ test('tags are added to those that the stack has, and reach the forwarders', asy
   expect(writes.flatMap((it) => (it.Tags ? [it.Tags] : []))).toEqual(
     Array(2).fill([...Tags, { Key: 'team', Value: 'a=b' }]),
   );
+});
+
+test("serverless.yml's stack tags replace the stack's, and give way to --tag", async () => {
+  built.options = stackOptions({ stackTags: { centre: 42, team: 'a' } });
+  const { writes } = account({ 'us-east-1': deployed({}, { Tags: [{ Key: 'centre', Value: '7' }] }) });
+  await cli('deploy', '--yes', '--tag', 'team=b');
+  expect(writes.at(-1).Tags).toEqual([
+    { Key: 'centre', Value: '42' },
+    { Key: 'team', Value: 'b' },
+  ]);
+});
+
+test.each([
+  [{ stackParameters: [{ ParameterKey: 'Mode', ParameterValue: 'report' }] }, 'stackParameters'],
+  [{ iam: { deploymentRole: 'arn:aws:iam::111122223333:role/deployer' } }, 'iam.deploymentRole'],
+  [{ profile: 'staging', deploymentBucket: 'ours' }, 'profile, provider.deploymentBucket.name'],
+])('an option in serverless.yml that would be lost is refused (%#)', async (provider, named) => {
+  built.options = stackOptions(provider);
+  const { writes } = account();
+  expect([(await cli('deploy', '--yes')).stderr, writes]).toEqual([expect.stringContaining(`provider.${named},`), []]);
 });
 
 const CUSTOM = { mode: 'report', clusters: { exclude: ['prod'] }, ...EXCLUDING };
