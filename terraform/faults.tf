@@ -96,6 +96,10 @@ locals {
       for i, it in local.routes : "alerts.routes.${i} has no destination"
       if !anytrue([for key in ["slackWebhookParameter", "topicArn", "pagerDutyKeyParameter"] : try(it[key] != null, false)])
     ],
+    [
+      for i, it in local.routes : "alerts.routes.${i}.topicArn cannot be one of asg-warden's own topics"
+      if can(regex(":asg-warden-(?:findings|alarms|email)\\s*$", it.topicArn))
+    ],
   ))
 
   faults = concat(local.key_faults, local.shape_faults, local.value_faults, local.other_faults)

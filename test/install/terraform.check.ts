@@ -164,6 +164,7 @@ describe('its reading of the settings', () => {
     ['overrides: [{ clusters: [a], rules: { multiaz: off } }]', ['overrides.0.rules.multiaz is not a setting']],
     ['alerts: { routes: [{ slackWebhookParameter: "https://hooks.example/SECRET" }] }', ['routes.0.slackWebhook']],
     ['alerts: { routes: [{ clusters: [prod] }] }', ['alerts.routes.0 has no destination']],
+    [{ alerts: { routes: [{ topicArn: 'arn:aws:sns:us-east-1:444455556666:asg-warden-findings' }] } }, ['own topics']],
     ['mode: report\noverrides: [{ clusters: [a], mode: heal }]', ['cannot heal under mode: report']],
     ['regions: [us-east-1]\nexcludeRegions: [us-east-1]', ['nothing would be watched']],
   ])('finds the faults in bad ones (%#)', async (settings, expected) => {
