@@ -1,5 +1,4 @@
 import { RULES } from '../shared/rules/all-rules.ts';
-import type { Settings } from '../shared/settings/schema.ts';
 import { AwsClients } from '../shared/sources/aws/clients.ts';
 import { readDeployedSettings } from '../shared/sources/aws/deployed-settings.ts';
 
@@ -9,6 +8,6 @@ export function environment(name: string): string {
   return value;
 }
 
-export function deployedSettings(): Promise<Settings> {
-  return readDeployedSettings(new AwsClients(environment('AWS_REGION')), RULES, process.env);
-}
+export const aws = new AwsClients(environment('AWS_REGION'));
+
+export const settings = await readDeployedSettings(aws, RULES, process.env);

@@ -1,13 +1,11 @@
 import { type IntakeService, intake } from '../shared/pipeline/intake/intake.ts';
 import { sdkQueues } from '../shared/pipeline/sqs-queues.ts';
-import { AwsClients } from '../shared/sources/aws/clients.ts';
 import { sdkAccount } from '../shared/sources/aws/reader.ts';
-import { deployedSettings, environment } from './environment.ts';
+import { aws, environment, settings } from './environment.ts';
 import { instrumented, logger } from './telemetry.ts';
 
-const aws = new AwsClients(environment('AWS_REGION'));
 const service: IntakeService = {
-  settings: await deployedSettings(),
+  settings,
   accountId: environment('ACCOUNT_ID'),
   ownRole: environment('RECONCILE_ROLE_ARN'),
   account: sdkAccount(aws),

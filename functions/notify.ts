@@ -4,21 +4,16 @@ import { allChannels } from '../shared/alerts/channels/all-channels.ts';
 import type { NotifyService } from '../shared/alerts/deliver.ts';
 import { notify, type QueuedAlert } from '../shared/alerts/notify.ts';
 import { sdkTurns } from '../shared/alerts/turns.ts';
-import { AwsClients } from '../shared/sources/aws/clients.ts';
 import { sdkTable } from '../shared/state/dynamodb-table.ts';
-import { deployedSettings, environment } from './environment.ts';
+import { aws, environment, settings } from './environment.ts';
 import { instrumented, logger } from './telemetry.ts';
 
-const aws = new AwsClients(environment('AWS_REGION'));
-const settings = {
-  ...(await deployedSettings()).alerts,
-  slackWebhookParameter: process.env.SLACK_PARAMETER || undefined,
-};
+const alerts = { ...settings.alerts, slackWebhookParameter: process.env.SLACK_PARAMETER || undefined };
 const table = sdkTable(aws, environment('TABLE_NAME'));
 const service: NotifyService = {
-  settings,
+  settings: alerts,
   table,
-  channels: allChannels({ aws, table, settings, emailTopic: environment('EMAIL_TOPIC_ARN') }),
+  channels: allChannels({ aws, table, settings: alerts, emailTopic: environment('EMAIL_TOPIC_ARN') }),
   takeTurn: sdkTurns(aws, environment('TABLE_NAME')),
   enqueue: sdkEnqueue(aws, environment('ALERT_QUEUE_URL')),
   clock: Date.now,

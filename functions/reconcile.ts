@@ -6,18 +6,16 @@ import { SECOND } from '../shared/basics/time.ts';
 import { hintSchema } from '../shared/model/hint.ts';
 import { METRICS } from '../shared/model/names.ts';
 import { type ReconcileService, reconcile } from '../shared/pipeline/reconcile.ts';
-import { AwsClients } from '../shared/sources/aws/clients.ts';
 import { sdkAccount } from '../shared/sources/aws/reader.ts';
 import { sdkWriter } from '../shared/sources/aws/writer.ts';
 import { withReadDeadline } from '../shared/sources/read-deadline.ts';
 import { sdkTable } from '../shared/state/dynamodb-table.ts';
 import { Store } from '../shared/state/store.ts';
-import { deployedSettings, environment } from './environment.ts';
+import { aws, environment, settings } from './environment.ts';
 import { instrumented, logger, metrics } from './telemetry.ts';
 
-const aws = new AwsClients(environment('AWS_REGION'));
 const service: ReconcileService = {
-  settings: await deployedSettings(),
+  settings,
   accountId: environment('ACCOUNT_ID'),
   // Half of the function's timeout.
   account: { ...withReadDeadline(sdkAccount(aws), 30 * SECOND), writer: (region) => sdkWriter(aws, region) },

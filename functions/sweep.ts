@@ -7,19 +7,17 @@ import { METRICS } from '../shared/model/names.ts';
 import { type Service, sweepRequestSchema } from '../shared/pipeline/service.ts';
 import { sdkQueues } from '../shared/pipeline/sqs-queues.ts';
 import { SWEEP_BUDGET, type SweepResult, sweep, sweepOnRequest } from '../shared/pipeline/sweep/sweep.ts';
-import { AwsClients } from '../shared/sources/aws/clients.ts';
 import { sdkAccount } from '../shared/sources/aws/reader.ts';
 import { asError, throwAny } from '../shared/sources/failure.ts';
 import { withRateLimit } from '../shared/sources/rate-limit.ts';
 import { withReadDeadline } from '../shared/sources/read-deadline.ts';
 import { sdkTable } from '../shared/state/dynamodb-table.ts';
 import { Store } from '../shared/state/store.ts';
-import { deployedSettings, environment } from './environment.ts';
+import { aws, environment, settings } from './environment.ts';
 import { instrumented, logger, metrics } from './telemetry.ts';
 
-const aws = new AwsClients(environment('AWS_REGION'));
 const service: Service = {
-  settings: await deployedSettings(),
+  settings,
   accountId: environment('ACCOUNT_ID'),
   homeRegion: aws.homeRegion,
   account: withReadDeadline(withRateLimit(sdkAccount(aws)), 2 * SWEEP_BUDGET),

@@ -74,18 +74,11 @@ export function routeCanMatch(
   return covers(route, { cluster, names });
 }
 
-/** All that `notify` must be allowed to read and to publish to, each once. */
-export function alertResources(alerts: { slackWebhookParameter?: string; routes: readonly Route[] }): {
-  parameters: string[];
-  topicArns: string[];
-} {
+/** What `notify` must be allowed to read and to publish to for the routes, each once. */
+export function routeResources(routes: readonly Route[]): { parameters: string[]; topicArns: string[] } {
   const distinct = (names: (string | undefined)[]): string[] => [...new Set(names.flatMap((name) => name ?? []))];
-  const { routes } = alerts;
   return {
-    parameters: distinct([
-      alerts.slackWebhookParameter,
-      ...routes.flatMap((route) => [route.slackWebhookParameter, route.pagerDutyKeyParameter]),
-    ]),
+    parameters: distinct(routes.flatMap((route) => [route.slackWebhookParameter, route.pagerDutyKeyParameter])),
     topicArns: distinct(routes.map((route) => route.topicArn)),
   };
 }

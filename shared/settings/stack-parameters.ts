@@ -3,7 +3,7 @@ import { InputError } from '../basics/input-error.ts';
 import { settingsFileName } from './deployed.ts';
 import { healsGpuLabel } from './lookup.ts';
 import { parseSettings } from './parse-settings.ts';
-import { alertResources } from './routes.ts';
+import { routeResources } from './routes.ts';
 import type { Settings } from './schema.ts';
 
 /** Lambda allows 4,096 bytes for a function's variables, as JSON. The rest is for their names, and the ARNs and URLs. */
@@ -40,7 +40,7 @@ function fitsEnvironment(settings: Settings): boolean {
 }
 
 function routeGrants({ alerts: { routes } }: Settings): Record<string, string> {
-  const { parameters, topicArns } = alertResources({ routes });
+  const { parameters, topicArns } = routeResources(routes);
   const grants = { RouteParameters: parameters.join(','), RouteTopics: topicArns.join(',') };
   // As infra/stack/settings-grants.yml spells them out.
   const granted = JSON.stringify([parameters.map((name) => `arn:*:ssm:*:*:parameter${name}`), topicArns, topicArns]);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { RULES } from '../../../shared/rules/all-rules.ts';
 import { parseSettings } from '../../../shared/settings/parse-settings.ts';
-import { alertResources, routeCanMatch } from '../../../shared/settings/routes.ts';
+import { routeCanMatch, routeResources } from '../../../shared/settings/routes.ts';
 
 const TOPIC = 'arn:aws:sns:us-east-1:444455556666:capacity';
 const alertsOf = (alerts) => parseSettings(RULES, { alerts }).alerts;
@@ -12,11 +12,11 @@ test('each parameter and topic is listed once', () => {
     { groups: ['web-*'], slackWebhookParameter: '/all', topicArn: TOPIC },
     { rules: ['launch-failing'], slackWebhookParameter: '/capacity', topicArn: TOPIC },
   ];
-  expect(alertResources(alertsOf({ slackWebhookParameter: '/all', routes }))).toEqual({
-    parameters: ['/all', '/pager', '/capacity'],
+  expect(routeResources(alertsOf({ routes }).routes)).toEqual({
+    parameters: ['/pager', '/all', '/capacity'],
     topicArns: [TOPIC],
   });
-  expect(alertResources(alertsOf({}))).toEqual({ parameters: [], topicArns: [] });
+  expect(routeResources([])).toEqual({ parameters: [], topicArns: [] });
 });
 
 test.each([
