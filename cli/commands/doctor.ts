@@ -2,11 +2,12 @@ import type { Command } from 'commander';
 import { messageOf, printable } from '../../shared/basics/text.ts';
 import { accountIdOf } from '../../shared/sources/aws/caller.ts';
 import { signIn } from '../../shared/sources/aws/sign-in.ts';
-import { checkRoutes, checkSlack, sendTestAlert } from '../doctor/alerts.ts';
+import { checkRoutes, checkSlack } from '../doctor/alerts.ts';
 import type { Deployment, Diagnosis } from '../doctor/check.ts';
 import { findDeployment } from '../doctor/deployment.ts';
 import { checkDeadLetters, checkMode, checkSweep } from '../doctor/progress.ts';
 import { checkSubscribers } from '../doctor/subscribers.ts';
+import { sendTestAlert } from '../doctor/test-alert.ts';
 import { checkTrail } from '../doctor/trail.ts';
 import { checkConsumers, checkForwarding, checkRules } from '../doctor/wiring.ts';
 import { EXIT } from '../exit-status.ts';
@@ -71,7 +72,7 @@ export function addDoctor(program: Command): void {
     .command('doctor')
     .summary('check that the deployed service can work')
     .description('Checks what silently breaks the deployed service, and says how to mend it.')
-    .option('--test-alert', 'send a notice to every destination, and trip an alarm')
+    .option('--test-alert', 'send a notice to every destination, show any refusal, and trip an alarm')
     .addOption(option.json())
     .addOption(option.homeRegion())
     .addOption(option.profile())

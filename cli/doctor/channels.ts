@@ -1,8 +1,7 @@
-import { CloudFormationClient, DescribeStacksCommand } from '@aws-sdk/client-cloudformation';
 import type { AlertSettings } from '../../shared/alerts/routing.ts';
 import { NAMES } from '../../shared/model/names.ts';
-import { call } from '../../shared/sources/aws/call.ts';
 import { failedAs } from '../../shared/sources/failure.ts';
+import { findStack, parameterOf } from '../install/stacks.ts';
 import type { Deployment } from './check.ts';
 import { deployedFunction } from './deployment.ts';
 
@@ -21,10 +20,8 @@ export async function alertQueues({ aws, settings }: Deployment): Promise<{ emai
 
 /** `doctor` must work without this permission, and on a stack of another name, as a StackSet makes. */
 async function stackAddress({ aws }: Deployment): Promise<string | undefined> {
-  const command = new DescribeStacksCommand({ StackName: NAMES.stack });
   try {
-    const { Stacks } = await call('cloudformation:DescribeStacks', () => aws.get(CloudFormationClient).send(command));
-    return Stacks?.[0]?.Parameters?.find(({ ParameterKey }) => ParameterKey === 'Email')?.ParameterValue;
+    return parameterOf(await findStack(aws, aws.homeRegion, NAMES.stack), 'Email');
   } catch (error) {
     if (failedAs(error, 'transient')) throw error;
     return undefined;

@@ -38,6 +38,11 @@ export function allOf(faults: readonly Diagnosis[]): Diagnosis {
   return problem(`${listed(distinct('detail'))}.`, distinct('fix').join(' '));
 }
 
+export async function verdict(checks: Promise<Diagnosis | []>[], whenRight: string): Promise<Diagnosis> {
+  const faults = (await Promise.all(checks)).flat();
+  return faults.length === 0 ? ok(whenRight) : allOf(faults);
+}
+
 export function arnOf({ partition, home, accountId }: Deployment, service: string, name: string): string {
   return `arn:${partition}:${service}:${home}:${accountId}:${name}`;
 }

@@ -6,7 +6,7 @@ import { EVENT_RULES, WATCHED_SERVICES } from '../../shared/pipeline/intake/call
 import { allPages, call, callIfPresent } from '../../shared/sources/aws/call.ts';
 import type { AwsClients } from '../../shared/sources/aws/clients.ts';
 import { alertQueues } from './channels.ts';
-import { allOf, arnOf, type Deployment, type Diagnosis, ok, problem, REDEPLOY } from './check.ts';
+import { arnOf, type Deployment, type Diagnosis, problem, REDEPLOY, verdict } from './check.ts';
 
 async function ruleFault(aws: AwsClients, region: string, Name: string, target: string): Promise<Diagnosis | []> {
   const client = aws.get(EventBridgeClient, region);
@@ -24,11 +24,6 @@ async function ruleFault(aws: AwsClients, region: string, Name: string, target: 
   return Targets.some(({ Arn }) => Arn === target)
     ? []
     : problem(`${Name} in ${region} does not deliver to the service`, REDEPLOY);
-}
-
-async function verdict(checks: Promise<Diagnosis | []>[], whenRight: string): Promise<Diagnosis> {
-  const faults = (await Promise.all(checks)).flat();
-  return faults.length === 0 ? ok(whenRight) : allOf(faults);
 }
 
 function rulesOf({ watchesLaunches }: Deployment): readonly string[] {

@@ -3,6 +3,7 @@ import { messageOf } from '../basics/text.ts';
 import { type Alert, bodyOf } from './alert.ts';
 import type { Channel, Refusals } from './channels/channel.ts';
 import { type Due, type Pacer, pace } from './pacing.ts';
+import { keepReceipts } from './receipts.ts';
 import type { AlertSettings, Destination } from './routing.ts';
 
 const FIRST_RETRY_SECONDS = 30;
@@ -53,7 +54,9 @@ export async function deliver(service: NotifyService, to: Destination, shares: r
     left.push(...wakeUps);
   }
 
-  const refusals = await send(channel, [...due.alerts, ...alertsOf(retries)]);
+  const alerts = [...due.alerts, ...alertsOf(retries)];
+  const refusals = await send(channel, alerts);
+  await keepReceipts(service.table, to, alerts, refusals).catch((error) => report('No receipt kept', error));
   for (const reason of new Set(refusals.values())) report('Not delivered', reason);
   left.push(...retries.filter(({ alert }) => alert && refusals.has(alert)));
 

@@ -1,14 +1,15 @@
 import { AutoScalingClient } from '@aws-sdk/client-auto-scaling';
 import { CloudFormationClient } from '@aws-sdk/client-cloudformation';
 import { CloudTrailClient } from '@aws-sdk/client-cloudtrail';
+import { CloudWatchClient } from '@aws-sdk/client-cloudwatch';
 import { DynamoDBClient, QueryCommand } from '@aws-sdk/client-dynamodb';
 import { DescribeRuleCommand, EventBridgeClient, ListTargetsByRuleCommand } from '@aws-sdk/client-eventbridge';
 import { GetFunctionConfigurationCommand, LambdaClient, ListEventSourceMappingsCommand } from '@aws-sdk/client-lambda';
-import { SNSClient } from '@aws-sdk/client-sns';
+import { PublishCommand, SNSClient } from '@aws-sdk/client-sns';
 import { GetQueueAttributesCommand, SQSClient } from '@aws-sdk/client-sqs';
 import { GetParameterCommand, SSMClient } from '@aws-sdk/client-ssm';
 import { mockClient } from 'aws-sdk-client-mock';
-import { beforeEach, describe, expect, test } from 'vitest';
+import { beforeEach, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { awsError, cli, driftedGroup } from '../../support/cli.ts';
 
 const [lambda, events, table, sqs, sns, ssm, trail, stacks] = [
@@ -257,6 +258,32 @@ describe('a deployment with routes', () => {
     expect(await cli('doctor')).toMatchObject({ status: 0, stdout: expect.stringMatching(/^ok +routes/m) });
   });
 
+  const TAKEN = { slack: {}, email: {}, 'pagerduty /pager': {}, 'slack /team': {} };
+  const TOPIC = `topic ${arn('sns', 'central')}`;
+
+  test.each([
+    [{ ...TAKEN, [TOPIC]: {} }, 'ok', 'was taken by slack, email, pagerduty /pager, slack /team, topic'],
+    [{ ...TAKEN, [TOPIC]: { refusal: 'Denied.' } }, 'problem', `every destination. ${TOPIC}: Denied. asg-warden-dead`],
+    [TAKEN, 'problem', `${TOPIC}: it was not tried within two minutes.`],
+  ])("--test-alert waits for each destination's answer (%#)", async (answers, status, said) => {
+    mockClient(CloudWatchClient).resolves({});
+    vi.useFakeTimers({ toFake: ['Date'] });
+    onTestFinished(() => void vi.useRealTimers());
+    let [partition, reads] = ['', 0];
+    sns.on(PublishCommand).callsFake(({ Message }) => {
+      partition = `alerts#test#${JSON.parse(Message).id}`;
+    });
+    table.on(QueryCommand).callsFake(({ ExpressionAttributeValues }) => {
+      if (ExpressionAttributeValues[':pk'].S !== partition || reads++ === 0) return {};
+      vi.setSystemTime(Date.now() + 120_000);
+      return { Items: Object.entries(answers).map(([S, it]) => ({ sk: { S }, json: { S: JSON.stringify(it) } })) };
+    });
+    expect((await cli('doctor', '--test-alert', '--json')).json().checks.at(-1)).toMatchObject({
+      status,
+      detail: expect.stringContaining(said),
+    });
+  });
+
   test.each([
     ['routes', '/pager must hold a PagerDuty integration key', () => holds('/pager', 'SECRET')],
     ['routes', '/team must hold', () => holds('/team', 'SECRET')],
@@ -278,6 +305,15 @@ describe('a deployment with routes', () => {
       { check, status: 'problem', detail: expect.stringContaining(detail) },
     ]);
     expect(stdout).not.toContain('SECRET');
+  });
+});
+
+test('--test-alert does not wait for an earlier release, which keeps no answers', async () => {
+  mockClient(CloudWatchClient).resolves({});
+  sns.on(PublishCommand).resolves({});
+  expect(await cli('doctor', '--test-alert')).toMatchObject({
+    status: 0,
+    stdout: expect.stringContaining('Sent a test'),
   });
 });
 

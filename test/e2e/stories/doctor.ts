@@ -1,3 +1,4 @@
+import { setTimeout } from 'node:timers/promises';
 import { CloudTrail } from '@aws-sdk/client-cloudtrail';
 import { CloudWatch } from '@aws-sdk/client-cloudwatch';
 import { EventBridge } from '@aws-sdk/client-eventbridge';
@@ -72,7 +73,12 @@ export function doctorStories(world) {
     const { service, slack, emails, routes } = world;
     await Promise.all([emails(), slack.requests.splice(0)]);
 
-    expect(await cloud.cli('doctor', '--test-alert')).toMatchObject({ status: 0 });
+    let doctor: object;
+    cloud.cli('doctor', '--test-alert').then((result) => {
+      doctor = result;
+    });
+    while (!doctor) await Promise.all([service.settle(), setTimeout(500)]);
+    expect(doctor).toMatchObject({ status: 0, stdout: expect.stringContaining('The test was taken by') });
 
     // moto keeps an alarm's state and runs none of its actions, so the test publishes what CloudWatch would.
     const { MetricAlarms } = await aws(CloudWatch).describeAlarms({ StateValue: 'ALARM' });

@@ -1,5 +1,6 @@
 import { describe, expect, test, vi } from 'vitest';
 import { BATCH_WINDOW_SECONDS } from '../../../shared/alerts/batching.ts';
+import { receiptsOf } from '../../../shared/alerts/receipts.ts';
 import { CENTRAL, startAlerting } from '../../support/alerting.ts';
 import { alarm, healed, notice, open, pauseEnded } from './samples.ts';
 
@@ -26,6 +27,23 @@ test('a test reaches them all, and leaves no incident open', async () => {
   await world.drain();
   expect(counts(world)).toEqual([1, 1, 1, 1]);
   expect(world.pager.incidents).toMatchObject([{ isOpen: false, payload: { summary: '111122223333: A test.' } }]);
+});
+
+test("a test leaves each destination's answer for doctor, whether or not it had to wait for its turn", async () => {
+  const world = await startAlerting(ROUTED);
+  const test = { ...pauseEnded('A test.'), kind: 'test' };
+  world.put(heal('web'));
+  await world.run(21);
+  world.prod.answers.push(ARCHIVED);
+  world.put(test);
+  await world.run(75);
+  expect(Object.fromEntries(await receiptsOf(world.service.table, test.id))).toStrictEqual({
+    email: undefined,
+    slack: undefined,
+    'slack /prod': 'Slack answered 410 channel_is_archived',
+    [`topic ${CENTRAL}`]: undefined,
+  });
+  expect((await receiptsOf(world.service.table, heal('web').id)).size).toBe(0);
 });
 
 describe('pace', () => {

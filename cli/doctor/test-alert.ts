@@ -1,0 +1,72 @@
+import { randomUUID } from 'node:crypto';
+import { setTimeout } from 'node:timers/promises';
+import { CloudWatchClient, SetAlarmStateCommand } from '@aws-sdk/client-cloudwatch';
+import { publishNotice } from '../../shared/alerts/channels/topic.ts';
+import { receiptsOf } from '../../shared/alerts/receipts.ts';
+import { allDestinations } from '../../shared/alerts/routing.ts';
+import { isoTime, MINUTE, SECOND } from '../../shared/basics/time.ts';
+import { functionName, NAMES } from '../../shared/model/names.ts';
+import { serviceNotice } from '../../shared/model/notice.ts';
+import { call } from '../../shared/sources/aws/call.ts';
+import { sdkTable } from '../../shared/state/dynamodb-table.ts';
+import { alertQueues, alertSettings } from './channels.ts';
+import { arnOf, type Deployment, type Diagnosis, ok, problem } from './check.ts';
+
+/** Lambda's batching before and after a destination's turn, and the time to send. */
+const LONGEST_WAIT = 2 * MINUTE;
+
+const TRIPPED = `${NAMES.deadLetterAlarm} was tripped too, and resets itself.`;
+const LOG = `The log of ${functionName('notify')}`;
+
+/** Gives the notice's id. */
+async function send(deployment: Deployment): Promise<string> {
+  const { aws, home, accountId } = deployment;
+  const notice = serviceNotice({
+    id: randomUUID(),
+    account: accountId,
+    time: isoTime(Date.now()),
+    region: home,
+    kind: 'test',
+    message: 'This is a test from `asg-warden doctor`. Alerts reach you.',
+  });
+  await publishNotice(aws, arnOf(deployment, 'sns', NAMES.findingsTopic), notice);
+  const trip = new SetAlarmStateCommand({
+    AlarmName: NAMES.deadLetterAlarm,
+    StateValue: 'ALARM',
+    StateReason: 'This is a test from asg-warden doctor.',
+  });
+  await call('cloudwatch:SetAlarmState', () => aws.get(CloudWatchClient).send(trip));
+  return notice.id;
+}
+
+function judge(receipts: Map<string, string | undefined>, destinations: readonly string[]): Diagnosis {
+  const faults = destinations.flatMap((to) => {
+    const refusal = receipts.has(to) ? receipts.get(to) : 'it was not tried within two minutes';
+    return refusal === undefined ? [] : `${to}: ${refusal.replace(/\.$/, '')}.`;
+  });
+  if (faults.length === 0) return ok(`The test was taken by ${destinations.join(', ')}. ${TRIPPED}`);
+  return problem(
+    `The test did not reach every destination. ${faults.join(' ')} ${TRIPPED}`,
+    `Mend that within half an hour, while the test is retried. ${LOG} has more.`,
+  );
+}
+
+async function awaitAnswers({ aws }: Deployment, id: string, destinations: readonly string[]): Promise<Diagnosis> {
+  const deadline = Date.now() + LONGEST_WAIT;
+  for (;;) {
+    const receipts = await receiptsOf(sdkTable(aws, NAMES.table), id);
+    if (destinations.every((to) => receipts.has(to)) || Date.now() >= deadline) return judge(receipts, destinations);
+    await setTimeout(SECOND);
+  }
+}
+
+export async function sendTestAlert(deployment: Deployment): Promise<Diagnosis> {
+  const [settings, queues] = await Promise.all([alertSettings(deployment), alertQueues(deployment)]);
+  const destinations = allDestinations(settings);
+  const id = await send(deployment);
+  // An earlier release keeps no receipts.
+  if (queues.email !== NAMES.alertQueue)
+    return ok(`Sent a test for ${destinations.join(', ')}. ${TRIPPED} ${LOG} shows any refusal.`);
+  console.error("Waiting up to two minutes for each destination's answer.");
+  return await awaitAnswers(deployment, id, destinations);
+}
