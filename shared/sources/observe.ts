@@ -134,9 +134,3 @@ export async function beginObserving(
   };
   return { group, readRest };
 }
-
-/** The same, with nothing left for later. */
-export async function observeOne(...what: Parameters<typeof beginObserving>): Promise<WorkerGroup | undefined> {
-  const observation = await beginObserving(...what);
-  return observation && { ...observation.group, ...(await observation.readRest()) };
-}

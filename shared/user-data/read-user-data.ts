@@ -41,8 +41,3 @@ export function readForEachAmi(base64: string | undefined): UserData {
     return { config: new Unread(`The user data ${cause}`) };
   }
 }
-
-export function readUserData(base64: string | undefined, ami?: AmiFamily): Reading<NodeConfig> {
-  const { config, configOn } = readForEachAmi(base64);
-  return (ami && configOn?.[ami]) ?? config;
-}

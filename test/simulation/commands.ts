@@ -3,7 +3,7 @@ import { planUndo, undoGroup } from '../../shared/heal/undo-group.ts';
 import { failedReads } from '../../shared/model/worker-group.ts';
 import { assess } from '../../shared/rules/assess.ts';
 import { throwAny } from '../../shared/sources/failure.ts';
-import { observeOne } from '../../shared/sources/observe.ts';
+import { observeOne } from '../support/readings.ts';
 import type { Simulation } from './simulation.ts';
 
 // The commands' own functions, around a prompt that waits for `wait` milliseconds.

@@ -2,8 +2,8 @@ import fc from 'fast-check';
 import { expect, it } from 'vitest';
 import { RULES } from '../../../shared/rules/all-rules.ts';
 import { parseSettings } from '../../../shared/settings/parse-settings.ts';
-import { readUserData } from '../../../shared/user-data/read-user-data.ts';
 import { findings, managed, NT, selfManaged } from '../../support/groups.ts';
+import { readUserData } from '../../support/readings.ts';
 
 // The test makes a real node, then writes the user data and tags that someone might give it. Its scheduler and its
 // reading of the template are its own.

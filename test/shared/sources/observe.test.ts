@@ -6,11 +6,12 @@ import { wantedBy } from '../../../shared/rules/wanted-facts.ts';
 import { parseSettings } from '../../../shared/settings/parse-settings.ts';
 import { CallFailure } from '../../../shared/sources/failure.ts';
 import { memoryReader, RegionState } from '../../../shared/sources/memory/region.ts';
-import { observe, observeOne } from '../../../shared/sources/observe.ts';
+import { observe } from '../../../shared/sources/observe.ts';
 import { withRebalancedNodes } from '../../../shared/sources/rebalanced-nodes.ts';
 import { RegionFacts } from '../../../shared/sources/region-facts.ts';
 import { launchReply } from '../../../shared/sources/replies/ec2.ts';
 import { findings, HEAL_ALL, managed, NOW, registers, selfManaged, TWO_ZONES, TYPES } from '../../support/groups.ts';
+import { observeOne } from '../../support/readings.ts';
 import { base64, bash, bootstrap, mime, nodeadm, part, summary } from '../user-data/samples.ts';
 
 const launch = (labels, instanceType?) => ({

@@ -1,9 +1,9 @@
 import { afterEach, expect, test, vi } from 'vitest';
 import { failedReads } from '../../../shared/model/worker-group.ts';
 import { memoryReader, RegionState } from '../../../shared/sources/memory/region.ts';
-import { observeOne } from '../../../shared/sources/observe.ts';
 import { withReadDeadline } from '../../../shared/sources/read-deadline.ts';
 import { findings, HEAL_ALL, selfManaged, TWO_ZONES } from '../../support/groups.ts';
+import { observeOne } from '../../support/readings.ts';
 
 afterEach(() => vi.useRealTimers());
 

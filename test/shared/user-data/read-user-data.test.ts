@@ -4,7 +4,7 @@ import { GPU_LABEL } from '../../../shared/model/node-config.ts';
 import { Unread } from '../../../shared/model/unread.ts';
 import { EMPTY_CONFIG } from '../../../shared/user-data/combine.ts';
 import { MAX_NESTING, MAX_USER_DATA_BYTES, MAX_YAML_ALIASES } from '../../../shared/user-data/limits.ts';
-import { readUserData } from '../../../shared/user-data/read-user-data.ts';
+import { readUserData } from '../../support/readings.ts';
 import {
   base64,
   base64Part,

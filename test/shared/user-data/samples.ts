@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { Unread } from '../../../shared/model/unread.ts';
-import { readUserData } from '../../../shared/user-data/read-user-data.ts';
+import { readUserData } from '../../support/readings.ts';
 
 export const base64 = (data) => Buffer.from(data).toString('base64');
 export const gzip = (data) => gzipSync(Buffer.from(data));

@@ -1,6 +1,6 @@
 import type { Launch, TemplateRef } from '../../../shared/model/resources.ts';
 import type { Reader } from '../../../shared/sources/account.ts';
-import { readUserData } from '../../../shared/user-data/read-user-data.ts';
+import { readUserData } from '../../support/readings.ts';
 import { INSTANCE_TYPES } from '../world/machines.ts';
 import { activitiesOf, asgOf, imageId, nodegroupOf, templateId, templateOf } from '../world/resources.ts';
 import type { World } from '../world/world.ts';

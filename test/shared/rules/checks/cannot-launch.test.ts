@@ -2,9 +2,9 @@ import { describe, expect, test } from 'vitest';
 import { accountFromReplies } from '../../../../cli/input/account-files.ts';
 import { failedReads } from '../../../../shared/model/worker-group.ts';
 import { CallFailure } from '../../../../shared/sources/failure.ts';
-import { observeOne } from '../../../../shared/sources/observe.ts';
 import { driftedGroup } from '../../../support/cli.ts';
 import { findingsOf, HEAL_ALL } from '../../../support/groups.ts';
+import { observeOne } from '../../../support/readings.ts';
 
 const [A, B] = ['us-east-1a', 'us-east-1b'];
 const X86 = { ImageId: 'ami-x', State: 'available', Architecture: 'x86_64' };
