@@ -4,6 +4,7 @@ export default defineConfig({
   test: {
     include: ['test/**/*.test.ts'],
     exclude: ['test/e2e/**'],
+    globalSetup: 'test/support/scratch-folder.ts',
     testTimeout: 60_000,
     coverage: {
       include: ['shared/**'],
