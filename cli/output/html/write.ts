@@ -24,12 +24,12 @@ function faultOf(path: string, { from = [], config, baseline }: HtmlOptions): st
   // Commander takes the next option for the name when that is left out.
   if (path.startsWith('-')) return 'give the name of a file, such as report.html';
   const stats = (it: string) => statSync(it, { throwIfNoEntry: false });
+  if (!stats(dirname(path))?.isDirectory()) return 'its directory does not exist';
   const target = stats(path);
   if (target?.isDirectory()) return 'it is a directory; name a file in it';
   const inputs = [...from, config, baseline].map((it) => (it ? stats(it) : undefined));
   if (target && inputs.some((it) => it?.ino === target.ino && it.dev === target.dev))
     return 'the scan reads that file, and the page would replace it';
-  if (!stats(dirname(path))) return 'its directory does not exist';
   return void accessSync(target ? path : dirname(path), constants.W_OK);
 }
 

@@ -20,6 +20,7 @@ test.each([
   ['the next option', () => '--json', 'give the name of a file'],
   ['a directory', dirname, 'it is a directory'],
   ['a file in no directory', (dump) => join(dirname(dump), 'none', 'a.html'), 'its directory does not exist'],
+  ['a file under a file', (dump) => join(dump, 'a.html'), 'its directory does not exist'],
   ['its own input', (dump) => `${dirname(dump)}/./input`, 'the scan reads that file'],
 ])('%s is refused before the scan', async (_, pathFor, cause) => {
   const dump = saved(DUMP);
