@@ -17,6 +17,10 @@ export interface Inventory {
 
 const MOST_SUGGESTIONS = 20;
 
+/** Narrower than what the settings allow, since AWS may yet open a region with a new kind of name. */
+const KNOWN_REGION =
+  /^(?:af|ap|ca|cn|eu|eusc|il|me|mx|sa|us)(?:-de|-gov|-iso[a-z]?)?-(?:central|east|west|(?:north|south)(?:east|west)?)-[1-9]$/;
+
 export function workersAmong(asgs: readonly Asg[]): GroupNames[] {
   return asgs.filter(({ tags }) => isWorker(tags)).map(namesOf);
 }
@@ -81,6 +85,13 @@ function expired({ accept }: Settings, now: number): string[] {
   );
 }
 
+function misspeltRegions({ excludeRegions }: Settings): string[] {
+  return excludeRegions.flatMap((name) =>
+    KNOWN_REGION.test(name) ? [] : `excludeRegions: "${name}" looks misspelt, and would then exclude nothing.`,
+  );
+}
+
 export function settingsWarnings(settings: Settings, now: number, inventory: Inventory | undefined): string[] {
-  return [...(canJudge(settings, inventory) ? unmatched(settings, inventory) : []), ...expired(settings, now)];
+  const names = canJudge(settings, inventory) ? unmatched(settings, inventory) : [];
+  return [...names, ...misspeltRegions(settings), ...expired(settings, now)];
 }

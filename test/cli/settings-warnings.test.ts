@@ -49,6 +49,7 @@ test.each([
     { accept: [{ ...ACCEPT, until: '2020-01-01' }] },
     'accept.0: it accepted multi-az until 2020-01-01, which has passed. Renew or remove it.',
   ],
+  [{ excludeRegions: ['eu-wset-1'] }, 'excludeRegions: "eu-wset-1" looks misspelt, and would then exclude nothing.'],
 ])('%j gets a warning', async (settings, warning) => {
   const { stderr, json } = await scan(settings, '--from', saved(DUMP));
   expect([stderr, json().warnings]).toEqual([`warning: ${warning}\n`, [warning]]);
@@ -63,6 +64,7 @@ test.each([
   [{ accept: [ACCEPT] }, ['--group', 'system']],
   [{ accept: [{ ...ACCEPT, rule: 'drift-loop' }] }, []],
   [{ ...override('billing'), sharedByAccounts: true }, []],
+  [{ excludeRegions: ['me-central-1', 'ap-southeast-7', 'us-gov-west-1', 'cn-north-1', 'eusc-de-east-1'] }, []],
 ])('%j with %j gets none', async (settings, args) => {
   expect(await warnings(settings, ...args)).toBeUndefined();
 });
