@@ -8,6 +8,8 @@ import { run } from '../../cli/program.ts';
 
 const NOWHERE = 'http://127.0.0.1:9';
 const CALLER = { Account: '111122223333', Arn: 'arn:aws:iam::111122223333:user/test' };
+/** Off a terminal, such a line appears only when the machine is slow. */
+const PROGRESS = /^Reading \S+$| groups done$| pages of activities read$/;
 
 /** Runs a command in this process, so that the SDK's clients can be mocked. */
 export async function cli(...args: string[]) {
@@ -19,10 +21,7 @@ export async function cli(...args: string[]) {
   const spies = [
     vi.spyOn(process.stdout, 'write').mockImplementation(capture('stdout')),
     vi.spyOn(process.stderr, 'write').mockImplementation(capture('stderr')),
-    // Off a terminal, a line of progress appears only when the machine is slow.
-    vi
-      .spyOn(console, 'error')
-      .mockImplementation((line) => / groups done$/.test(line) || capture('stderr')(`${line}\n`)),
+    vi.spyOn(console, 'error').mockImplementation((line) => PROGRESS.test(line) || capture('stderr')(`${line}\n`)),
   ];
   // A test with a server of its own answers for STS too.
   if (process.env.AWS_ENDPOINT_URL === NOWHERE)
