@@ -13,6 +13,7 @@ import { type AccountOptions, example, option } from '../options.ts';
 import { describeAccount } from '../output/account.ts';
 import { allRepairs, planText, resultText } from '../output/fix-text.ts';
 import { printErrors, printWarnings } from '../output/problems.ts';
+import { reportModeText } from '../output/report-mode.ts';
 import { confirm, print, printJson } from '../output/terminal.ts';
 import { reportOf } from '../report.ts';
 import { type Scope, scopeOf } from '../scope.ts';
@@ -76,7 +77,7 @@ async function fix(options: FixOptions): Promise<void> {
   const report = { ...reportOf(outcome), warnings: warningsAbout([outcome], options) };
   if (options.json) printJson({ ...report, lasting: lastingOf(outcome, allRepairs) });
   else if ('declined' in outcome) print(`Nothing was changed in ${describeAccount(report.account)}.`);
-  else print(...resultText(report, outcome, options.remedies));
+  else print(...resultText(report, outcome, options.remedies), reportModeText(report.findings, scope.settings));
   if (options.yes) printWarnings(report.warnings);
   printErrors(report.errors);
   process.exitCode = exitStatus(report, options.failOn);

@@ -476,3 +476,15 @@ describe('Ctrl-C', () => {
     );
   });
 });
+
+test.each([
+  [{ mode: 'report' }, true],
+  [{ overrides: [{ clusters: ['shop'], mode: 'report' }] }, true],
+  [{ mode: 'report', rules: { 'az-rebalance': 'report' } }, false],
+])('under %j, scan and fix say whether report mode is why nothing is healed', async (settings, isSaid) => {
+  for (const words of [['scan'], ['fix', '--yes']]) {
+    const { stdout } = await run(...words, '--config', saved(settings));
+    expect(stdout.includes('The settings say `mode: report`, so `fix` leaves 2 findings alone.')).toBe(isSaid);
+  }
+  expect(suspended()).toEqual([]);
+});

@@ -1,0 +1,21 @@
+import { count } from '../../shared/basics/text.ts';
+import type { Finding } from '../../shared/model/finding.ts';
+import { RULES } from '../../shared/rules/all-rules.ts';
+import { ruleMode } from '../../shared/settings/lookup.ts';
+import type { Settings } from '../../shared/settings/schema.ts';
+import { wrap } from './terminal.ts';
+
+/** Why findings that a rule would heal have no changes. Empty unless it is because of the settings' `mode`. */
+export function reportModeText(findings: readonly Finding[], settings: Settings | undefined): string {
+  if (!settings) return '';
+  const overrides = settings.overrides.map(({ mode, ...rest }) => rest);
+  const healing: Settings = { ...settings, mode: 'heal', overrides };
+  const held = findings.filter(({ rule: name, cluster, status }) => {
+    const rule = status === 'open' && RULES.find((it) => it.name === name);
+    return rule && ruleMode(settings, cluster, rule) !== ruleMode(healing, cluster, rule);
+  });
+  if (held.length === 0) return '';
+  return wrap(
+    `The settings say \`mode: report\`, so \`fix\` leaves ${count(held.length, 'finding')} alone. With \`mode: heal\`, \`scan\` shows what it would change.`,
+  );
+}
