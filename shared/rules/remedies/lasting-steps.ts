@@ -58,5 +58,6 @@ export function lastingSteps(group: WorkerGroup, owner: Owner, changes: readonly
     removed.length > 0 && owner.tags && `${owner.inTool}, delete any entry for the tag ${all(removed)}.`,
     ...(((suspends || tags.size > 0) && owner.spareOwnership) || []),
   ];
-  return steps.filter((step, at) => step && steps.lastIndexOf(step) === at);
+  // The caveat is said once, after the last snippet.
+  return steps.filter((step, at) => step && (step !== owner.caveat || steps.lastIndexOf(step) === at));
 }

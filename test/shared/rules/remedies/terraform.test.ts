@@ -56,3 +56,10 @@ it("keeps each zone's node group within EKS's 63 characters", () => {
   const text = split(managed({ asg: TWO_ZONES, tags: { 'eks:nodegroup-name': 'n'.repeat(63) } }));
   expect(text).toContain(`node_group_name = join("-", ["${'n'.repeat(52)}", each.key])`);
 });
+
+it('says where each of two snippets goes', () => {
+  const paragraphs = remedyForChanges(selfManaged(), [SUSPEND, tag('a')]).split('\n\n');
+  const before = (code) => paragraphs[paragraphs.findIndex((it) => it.includes(code)) - 1];
+  const leadIn = expect.stringMatching(/merge this into the aws_autoscaling_group:$/);
+  expect([before('suspended_processes'), before('dynamic "tag"')]).toEqual([leadIn, leadIn]);
+});
