@@ -15,7 +15,9 @@ import { ownBucket, putService } from '../install/service-stack.ts';
 import { settingsFor } from '../install/settings.ts';
 import { findSite, type Site } from '../install/site.ts';
 import { parameterOf, tagsOf, wasCreated } from '../install/stacks.ts';
+import { listAccount } from '../list-account.ts';
 import { type DeploymentOptions, example, option } from '../options.ts';
+import { printWarnings } from '../output/problems.ts';
 import { confirm, print, wrap } from '../output/terminal.ts';
 
 type Tags = Record<string, string>;
@@ -36,7 +38,7 @@ async function refuseUnsafeUpdate(site: Site, settings: Settings, config?: strin
   const forgotten = config ? [] : changedParameters(site, settings);
   if (forgotten.length > 0) {
     throw new InputError(
-      `There is no settings file, and the deployed service has its own ${forgotten.join(', ')}. ` +
+      `There is no settings file, and the deployed service is not on the defaults (parameters: ${forgotten.join(', ')}). ` +
         'Pass --config with its settings, or with a file that holds {} to go back to the defaults.',
     );
   }
@@ -78,6 +80,9 @@ async function deploy(options: DeploymentOptions & { tag?: Tags }): Promise<void
   if (!isNew) await refuseUnsafeUpdate(site, settings, config);
 
   print(await headline(site, settings, watched.length, config));
+  // Otherwise the preview gives them.
+  if (options.yes || settings.mode === 'report')
+    printWarnings((await listAccount(aws, site.accountId, settings)).warnings);
   if (!options.yes) {
     print(`\n${(await firstSweepText(site, settings)).filter(Boolean).join('\n\n')}`);
     if (!(await confirm(`Deploy to account ${site.accountId}?`))) {
@@ -92,10 +97,12 @@ async function deploy(options: DeploymentOptions & { tag?: Tags }): Promise<void
   await putService(aws, release, { tags, isNew });
   const forwarder = { template: release.forwarder, rolePath: settings.iam.rolePath, tags, regions: watched };
   await arrangeForwarders({ aws, enabled, forwarder, excluded: settings.excludeRegions });
+  // Beside a global install, npx would look for a package of this name in the registry.
+  const command = process.env.npm_command ? ['npx', 'asg-warden'] : ['asg-warden'];
   const where = ['--region', aws.homeRegion, ...(options.profile ? ['--profile', options.profile] : [])];
   print(
     `\nDeployed in ${site.name}, in ${settings.mode} mode. To check that it can work:\n` +
-      `  ${shellCommand('npx', 'asg-warden', 'doctor', ...where)}`,
+      `  ${shellCommand(...command, 'doctor', ...where)}`,
   );
 }
 

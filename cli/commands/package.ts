@@ -1,6 +1,8 @@
+import { statSync } from 'node:fs';
 import { mkdir, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import type { Command } from 'commander';
+import { InputError } from '../../shared/basics/input-error.ts';
 import { printable } from '../../shared/basics/text.ts';
 import { releaseFor } from '../install/release.ts';
 import { settingsFor } from '../install/settings.ts';
@@ -14,6 +16,8 @@ async function writeRelease({ config, out = 'release' }: { config?: string; out?
   // Not indented, so that it can be passed inline.
   const template = `${JSON.stringify(service)}\n`;
   const all = new Map([['asg-warden.json', template], ['forwarder.json', `${JSON.stringify(forwarder)}\n`], ...files]);
+  if (statSync(out, { throwIfNoEntry: false })?.isFile())
+    throw new InputError(`--out ${out}: it is a file; name a folder.`);
   await mkdir(out, { recursive: true });
   for (const [name, contents] of all) await writeFile(join(out, name), contents);
   print(`Wrote to ${printable(out)}: ${[...all.keys()].join(', ')}`);

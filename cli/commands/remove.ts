@@ -2,11 +2,12 @@ import type { Command } from 'commander';
 import { InputError } from '../../shared/basics/input-error.ts';
 import { EXIT } from '../exit-status.ts';
 import { arrangeForwarders } from '../install/forwarders.ts';
-import { deleteService } from '../install/service-stack.ts';
+import { deleteService, ownBucket } from '../install/service-stack.ts';
 import { settingsFor } from '../install/settings.ts';
 import { findSite } from '../install/site.ts';
 import { parameterOf } from '../install/stacks.ts';
 import { type DeploymentOptions, example, option } from '../options.ts';
+import { printWarnings } from '../output/problems.ts';
 import { confirm, print, wrap } from '../output/terminal.ts';
 
 async function remove(options: DeploymentOptions): Promise<void> {
@@ -22,6 +23,10 @@ async function remove(options: DeploymentOptions): Promise<void> {
         : `asg-warden is not deployed in ${name}. This deletes any forwarder that it has left.`,
     ),
   );
+  if (stack && !(await ownBucket(aws)))
+    printWarnings([
+      '`deploy` did not make this stack. If Terraform did, its next apply puts it back: use `terraform destroy`.',
+    ]);
   if (!options.yes && !(await confirm(`Remove from account ${accountId}?`))) {
     print('Nothing was changed.');
     process.exitCode = EXIT.findings;
@@ -32,8 +37,7 @@ async function remove(options: DeploymentOptions): Promise<void> {
   // The settings file may not be at hand.
   const excluded = [...settings.excludeRegions, ...(parameterOf(stack, 'ExcludeRegions')?.split(',') ?? [])];
   await arrangeForwarders({ aws, enabled, excluded });
-  if (stack)
-    print(wrap(`\nRemoved from ${name}. The groups keep their repairs; \`npx asg-warden undo\` takes them back.`));
+  if (stack) print(wrap(`\nRemoved from ${name}. The groups keep their repairs; \`asg-warden undo\` takes them back.`));
 }
 
 export function addRemove(program: Command): void {

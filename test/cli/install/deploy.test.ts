@@ -168,8 +168,8 @@ const CUSTOM = { mode: 'report', clusters: { exclude: ['prod'] }, ...EXCLUDING }
 const ACCEPTING = { accept: [{ rule: 'multi-az', reason: 'Stateless' }] };
 
 test.each([
-  [['deploy'], { 'us-east-1': deployed(CUSTOM) }, 'has its own Mode, ExcludeRegions, Clusters'],
-  [['deploy'], { 'us-east-1': deployed(ACCEPTING) }, 'has its own SettingsFile'],
+  [['deploy'], { 'us-east-1': deployed(CUSTOM) }, 'not on the defaults (parameters: Mode, ExcludeRegions, Clusters'],
+  [['deploy'], { 'us-east-1': deployed(ACCEPTING) }, 'not on the defaults (parameters: SettingsFile'],
   [['deploy', ...config({ iam: { rolePath: '/a/' } })], { 'us-east-1': deployed() }, 'IAM cannot move a role'],
   [['deploy'], { 'me-south-1': deployed() }, 'Pass --region me-south-1'],
   [['deploy', ...config({ excludeRegions: ['us-east-1', 'me-south-1'] })], {}, 'leaves no region'],
@@ -225,4 +225,28 @@ test('remove asks first, and knows from the stack which regions are excluded', a
   expect(done()).toEqual([]);
   expect((await cli('remove', '--yes')).stdout).toContain('Removed from');
   expect([done(), lines]).toEqual([['delete us-east-1'], [expect.stringContaining('me-south-1: excluded')]]);
+});
+
+test('remove warns that Terraform would put its stack back', async () => {
+  for (const ownsBucket of [true, false]) {
+    account({ 'us-east-1': deployed() }, { ownsBucket });
+    expect((await cli('remove')).stderr.includes('terraform destroy')).toBe(!ownsBucket);
+  }
+});
+
+test.each([
+  ['heal', ['--yes']],
+  ['heal', []],
+  ['report', []],
+])('in %s mode with %j, a misspelt cluster gets one warning', async (mode, words) => {
+  account({}, { groups: [driftedGroup('web')] });
+  const { stderr } = await cli('deploy', ...words, ...config({ mode, clusters: { exclude: ['shpo'] } }));
+  expect(stderr.match(/"shpo" matches no cluster/g)).toHaveLength(1);
+});
+
+test('package refuses to write into a file', async () => {
+  expect(await cli('package', '--out', saved(''))).toMatchObject({
+    status: 2,
+    stderr: expect.stringContaining('it is a file'),
+  });
 });
