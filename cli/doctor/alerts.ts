@@ -15,9 +15,11 @@ async function secretFault(deployment: Deployment, name: string, kind: keyof typ
   } catch (error) {
     // The caller's own permissions say nothing about the service's.
     if (failedAs(error, 'denied', 'forbidden', 'transient')) throw error;
-    const put = ['aws', 'ssm', 'put-parameter', '--region', deployment.home, '--name', name];
-    const store = shellCommand(...put, '--type', 'SecureString', '--overwrite', '--value', kind);
-    return problem(messageOf(error), `Run \`${store}\`.`);
+    // AWS CLI 1 would fetch a URL that is given with --value.
+    const input = JSON.stringify({ Name: name, Type: 'SecureString', Overwrite: true, Value: kind });
+    const store = shellCommand('aws', 'ssm', 'put-parameter', '--region', deployment.home, '--cli-input-json', input);
+    const clause = messageOf(error).replace(/^The /, 'the ');
+    return problem(clause, `Run \`${store}\`, with your secret for ${kind}.`);
   }
 }
 

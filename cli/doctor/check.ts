@@ -35,7 +35,7 @@ export function problem(detail: string, fix: string): Diagnosis {
 /** Several faults as one problem. Their details are clauses. */
 export function allOf(faults: readonly Diagnosis[]): Diagnosis {
   const distinct = (field: 'detail' | 'fix'): string[] => [...new Set(faults.map((fault) => fault[field] ?? ''))];
-  return problem(`${listed(distinct('detail'))}.`, distinct('fix').join(' '));
+  return problem(`${listed(distinct('detail')).replace(/^the /, 'The ')}.`, distinct('fix').join(' '));
 }
 
 export async function verdict(checks: Promise<Diagnosis | []>[], whenRight: string): Promise<Diagnosis> {

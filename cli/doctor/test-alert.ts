@@ -15,7 +15,7 @@ import { arnOf, type Deployment, type Diagnosis, ok, problem } from './check.ts'
 /** Lambda's batching before and after a destination's turn, and the time to send. */
 const LONGEST_WAIT = 2 * MINUTE;
 
-const TRIPPED = `${NAMES.deadLetterAlarm} was tripped too, and resets itself.`;
+const TRIPPED = `The test also set off the alarm ${NAMES.deadLetterAlarm}, which resets itself.`;
 const LOG = `The log of ${functionName('notify')}`;
 
 /** Gives the notice's id. */
@@ -41,7 +41,7 @@ async function send(deployment: Deployment): Promise<string> {
 
 function judge(receipts: Map<string, string | undefined>, destinations: readonly string[]): Diagnosis {
   const faults = destinations.flatMap((to) => {
-    const refusal = receipts.has(to) ? receipts.get(to) : 'it was not tried within two minutes';
+    const refusal = receipts.has(to) ? receipts.get(to) : `${functionName('notify')} did not get to it in two minutes`;
     return refusal === undefined ? [] : `${to}: ${refusal.replace(/\.$/, '')}.`;
   });
   if (faults.length === 0) return ok(`The test was taken by ${destinations.join(', ')}. ${TRIPPED}`);

@@ -179,6 +179,12 @@ test.each([
   expect([status, stdout.includes('SECRET')]).toEqual([1, false]);
 });
 
+test('the command that stores a webhook keeps its URL out of --value, which AWS CLI 1 would fetch', async () => {
+  ssm.rejects(awsError('ParameterNotFound'));
+  const { fix } = (await cli('doctor', '--json')).json().checks.find(({ check }) => check === 'slack');
+  expect(JSON.parse(/--cli-input-json '(.*)'`/.exec(fix)[1])).toMatchObject({ Type: 'SecureString', Value: 'URL' });
+});
+
 const subscribers = async () =>
   (await cli('doctor', '--json')).json().checks.find(({ check }) => check === 'subscribers');
 
@@ -263,8 +269,8 @@ describe('a deployment with routes', () => {
 
   test.each([
     [{ ...TAKEN, [TOPIC]: {} }, 'ok', 'was taken by slack, email, pagerduty /pager, slack /team, topic'],
-    [{ ...TAKEN, [TOPIC]: { refusal: 'Denied.' } }, 'problem', `every destination. ${TOPIC}: Denied. asg-warden-dead`],
-    [TAKEN, 'problem', `${TOPIC}: it was not tried within two minutes.`],
+    [{ ...TAKEN, [TOPIC]: { refusal: 'Denied.' } }, 'problem', `every destination. ${TOPIC}: Denied. The test also`],
+    [TAKEN, 'problem', `${TOPIC}: asg-warden-notify did not get to it in two minutes.`],
   ])("--test-alert waits for each destination's answer (%#)", async (answers, status, said) => {
     mockClient(CloudWatchClient).resolves({});
     vi.useFakeTimers({ toFake: ['Date'] });
