@@ -13,7 +13,7 @@ import { describeAccount } from './output/account.ts';
 
 export async function notDeployed(aws: AwsClients): Promise<string> {
   const account = describeAccount(await accountIdOf(aws));
-  return `asg-warden is not deployed in ${aws.homeRegion} of ${account}. Pass --region with the region that it was deployed to.`;
+  return `asg-warden is not deployed in ${aws.homeRegion} of ${account}. Pass --region if its home is another, or run \`asg-warden deploy\`.`;
 }
 
 /** Null if it cannot be read: `status` has to work with a right to the table alone. */

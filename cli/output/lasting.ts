@@ -31,7 +31,7 @@ export function lastingText(all: readonly Lasting[], { manyAccounts = false, bri
 export function undoWarning(atRisk: readonly Lasting[], advice: string): string {
   const sentences = [...indexBy(atRisk, ({ tool, guessed }) => `${tool} ${guessed}`).values()].map((same) => {
     const [{ tool, guessed }] = same;
-    const groups = printable(listed(same.map(groupName)));
+    const groups = printable(listed([...new Set(same.map(groupName))]));
     return guessed
       ? `If ${tool} owns ${groups}, it will undo changes there.`
       : `${tool} will undo changes to ${groups}.`;

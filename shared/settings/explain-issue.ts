@@ -74,6 +74,9 @@ export function explainIssue(schema: Schema, issue: z.core.$ZodIssue): string[] 
   if (input === '' || input === null) return [`${place} is blank`];
   if (issue.code === 'invalid_value') return [`${place} must be a single word`];
   if (issue.code === 'too_small' && issue.origin === 'array') return [`${place} is an empty list`];
+  if (issue.code === 'invalid_type' && issue.expected === 'object' && /^[a-z-]+:[^\s/]/i.test(String(input)))
+    return [`${place}: put a space after each key's colon`];
+  if (path.at(-1) === 'email' && Array.isArray(input)) return [`${place} takes one address, such as a mailing list's`];
   if (issue.code === 'invalid_type' && issue.message.startsWith('Invalid input') && KINDS[issue.expected])
     return [`${place} must be ${KINDS[issue.expected]}`];
   return [`${place}: ${issue.message}`];

@@ -24,7 +24,9 @@ function namesOf({ name, tags }: Asg): string[] {
 function only(name: string, found: FoundGroup[]): FoundGroup | undefined {
   if (found.length <= 1) return found[0];
   const choices = listed(found.map((it) => `${it.name} in ${it.region}`));
-  throw new InputError(`${name} could be ${choices}. Give the Auto Scaling group's name, --cluster or --region.`);
+  const isOneName = found.every((it) => it.name === found[0]?.name);
+  const way = isOneName ? '--region' : "the Auto Scaling group's name, --cluster or --region";
+  throw new InputError(`${name} could be ${choices}. Give ${way}.`);
 }
 
 /** Asked for by name, a group is found whatever clusters the settings watch. Undefined if a failed read may hide it. */

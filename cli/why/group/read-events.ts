@@ -26,7 +26,7 @@ export async function readEvents(inquiry: Inquiry, place: Place, window: number)
     (unfinished.length > 0 && `Events${oldest ? ` before ${isoTime(oldest.startedAt)}` : ''} were not read.`) ||
     (inquiry.isDump &&
       activities.length === 0 &&
-      'The input has no activity of this group. Add the output of `aws autoscaling describe-scaling-activities`.');
+      'The input has no activity of this group. Either it has had none, or the output of `aws autoscaling describe-scaling-activities` is missing.');
   const forgotten = window > KEPT && 'Auto Scaling keeps only six weeks of events.';
   return {
     events,

@@ -64,7 +64,7 @@ function fullText(batch: Batch, autoscaler: Autoscaler): string {
   const groups = pod.owner?.kind === 'DaemonSet' ? [] : verdicts;
   const details = [
     ...groups.map((it, at) => verdictText(it, at === 0, autoscaler)),
-    ...(batch.further > 0 && groups.length > 0 ? [`--json has ${count(batch.further, 'more group')}.`] : []),
+    ...(batch.further > 0 && groups.length > 0 ? [`For ${count(batch.further, 'more group')}, add --json.`] : []),
     ...(lastEvent ? [eventText(lastEvent)] : []),
   ];
   const answer = answerText(batch) + (remedy && `\n${indent(advice(remedy))}`);

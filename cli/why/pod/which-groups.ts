@@ -68,9 +68,8 @@ function ofOneCluster(groups: Located[], isNamed: boolean, { flags, other }: Aut
   const flagged = groups.filter((it) => byFlags.includes(clusterOf(it) ?? ''));
   if (placesOf(flagged).length === 1) return flagged;
   if (other && !isNamed) return [];
-  throw new InputError(
-    `There are groups of several clusters: ${listed(placesOf(groups))}. Give --cluster or --region.`,
-  );
+  const way = new Set(groups.map(clusterOf)).size > 1 ? '--cluster or --region' : '--region';
+  throw new InputError(`There are groups of several clusters: ${listed(placesOf(groups))}. Give ${way}.`);
 }
 
 /** The groups of the cluster that the pods are in. Its nodes show which that is, or else its autoscaler does. */

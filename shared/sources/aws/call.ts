@@ -63,7 +63,10 @@ function classify(action: string, { name, message, code, $metadata }: SdkError):
   if (name === 'ZodError' || (status && status < 400))
     return ['transient', `${action} gave a reply that could not be read.`];
   if (!status) return ['transient', `${action} got no answer: ${said || code || name}`];
-  return [status >= 500 || TRANSIENT.test(name) ? 'transient' : 'refused', `${action} failed with ${name}: ${said}`];
+  const kind = status >= 500 || TRANSIENT.test(name) ? 'transient' : 'refused';
+  if (message.includes('Deserialization error'))
+    return [kind, `${action} gave a reply that could not be read (HTTP ${status}).`];
+  return [kind, `${action} failed with ${name}: ${said}`];
 }
 
 /** Every AWS call goes through here, so errors are classified in one place. `action` is the permission that it needs. */

@@ -236,7 +236,7 @@ describe('names', () => {
 
   it.each([
     ['web', 'web could be shop-web in us-east-1, lab-web in us-east-1.'],
-    ['twin', 'twin could be twin in eu-west-1, twin in us-east-1.'],
+    ['twin', 'twin could be twin in eu-west-1, twin in us-east-1. Give --region.'],
     ['shop/wbe', 'did you mean "shop/web"?'],
     ['shop-web --cluster lab', 'shop-web is not in the cluster lab.'],
     ['shop-web --cluster shpo', 'did you mean "shop"?'],

@@ -123,11 +123,11 @@ describe('several groups', () => {
     expect(unwrapped(stdout)).toMatch(
       /^shop\/app: No group fits: the nearest is z, but the pod does not tolerate its taint gpu:NoSchedule\. Give the pod/,
     );
-    expect(stdout.match(/^ {2}\w+(?= does not fit)|--json has .*/gm)).toEqual([
+    expect(stdout.match(/^ {2}\w+(?= does not fit)|For .*, add --json\./gm)).toEqual([
       '  z',
       '  a',
       '  b',
-      '--json has 1 more group.',
+      'For 1 more group, add --json.',
     ]);
     expect(status).toBe(1);
   });

@@ -187,3 +187,10 @@ it.each([
   const [, body] = ec2(operation, '');
   expect(await outcomes(() => reader()[method](['a']), [body])).toEqual({ [body]: 'transient' });
 });
+
+it("does not pass on a parser's complaint about an error page", async () => {
+  await startAwsServer((_, response) => response.writeHead(403).end('<html><p>Blocked<br></html>'));
+  await expect(reader().groups()).rejects.toThrow(
+    'autoscaling:DescribeAutoScalingGroups gave a reply that could not be read (HTTP 403).',
+  );
+});
