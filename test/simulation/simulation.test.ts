@@ -18,6 +18,7 @@ describe('the simulation', () => {
     ['launches recover just before their activities are read', 1071],
     ["`fix` makes its plan from a stale read of the group's predecessor", 1320],
     ["a node group is deleted between two of `fix`'s reads", 2486],
+    ['`fix` overwrites a GPU count that another rule would remove', 17_704],
   ])('keeps every promise when %s', async (_, seed) => {
     expect((await runSeed(seed)).violations).toEqual([]);
   });

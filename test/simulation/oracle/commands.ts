@@ -49,7 +49,10 @@ function checkFix(oracle: Oracle, fix: Invocation, seen: Truth, shown: Truth[]) 
   if (seen.managed && since.some(({ exists, at }) => !exists && at <= fix.lastReadAt)) return;
   const fresh = viewsOf(oracle, fix, fix.lastReadAt);
   const views = [...shown, ...fresh];
-  const made = writesOf(oracle, fix).map(({ change }) => textOf(change));
+  // One rule's tag can take the place of another's, which is then gone with no removal.
+  const made = writesOf(oracle, fix).flatMap(({ change }) =>
+    change.action === 'set-tag' ? [textOf(change), textOf({ action: 'remove-tag', key: change.key })] : textOf(change),
+  );
   const [first, ...others] = views.map((view) => unhealed(view, settings.rules, fix.startedAt));
   const agreed = first.filter((text) => others.every((texts) => texts.includes(text)));
   // No label is written without a taint that has appeared since the plan was shown.
