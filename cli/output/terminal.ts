@@ -1,7 +1,7 @@
 import { createInterface } from 'node:readline/promises';
 import Table from 'cli-table3';
+import { wrapAnsi } from 'fast-wrap-ansi';
 import picocolors from 'picocolors';
-import wrapAnsi from 'wrap-ansi';
 import { InputError } from '../../shared/basics/input-error.ts';
 import { printable } from '../../shared/basics/text.ts';
 import { SECOND } from '../../shared/basics/time.ts';
