@@ -19,6 +19,7 @@ describe('the simulation', () => {
     ["`fix` makes its plan from a stale read of the group's predecessor", 1320],
     ["a node group is deleted between two of `fix`'s reads", 2486],
     ['`fix` overwrites a GPU count that another rule would remove', 17_704],
+    ['a second misleading tag appears while the first cannot be checked', 43_161],
   ])('keeps every promise when %s', async (_, seed) => {
     expect((await runSeed(seed)).violations).toEqual([]);
   });
