@@ -11,10 +11,12 @@ const TESTS = [
   'test/shared/alerts/outbox.test.ts',
   'test/shared/heal/heal-group.test.ts',
   'test/shared/heal/guard.test.ts',
+  'test/cli/fix-group.test.ts',
   'test/shared/pipeline/pass.test.ts',
   'test/shared/state/formats.test.ts',
   'test/shared/state/dynamodb-table.test.ts',
   'test/shared/pipeline/reconcile.test.ts',
+  'test/shared/pipeline/launches.test.ts',
   'test/shared/heal/undo.test.ts',
   'test/cli/commands/fix-and-undo.test.ts',
 ];
