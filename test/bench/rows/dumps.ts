@@ -1,5 +1,5 @@
 import { execFileSync, spawnSync } from 'node:child_process';
-import { mkdtempSync, rmSync, symlinkSync, writeFileSync } from 'node:fs';
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { tool } from '../../e2e/harness/moto.ts';
@@ -14,7 +14,8 @@ const folder = mkdtempSync(join(tmpdir(), 'asg-warden-bench-'));
 process.on('exit', () => rmSync(folder, { recursive: true }));
 execFileSync('git', ['archive', '--output', join(folder, 'release.tar'), FIRST_RELEASE]);
 execFileSync('tar', ['-xf', 'release.tar'], { cwd: folder });
-symlinkSync(resolve('node_modules'), join(folder, 'node_modules'));
+// Its own lock file, since a library that is changed today must not change the baseline.
+execFileSync('npm', ['ci', '--ignore-scripts', '--no-audit', '--no-fund'], { cwd: folder });
 execFileSync('npm', ['run', '-s', 'build'], { cwd: folder });
 
 /** Lengthens the script, ahead of its bootstrap call. A plain managed group has none. */
