@@ -135,7 +135,10 @@ describe('retries', () => {
   it.each([
     [scalingError(400, 'Throttling', 'Rate exceeded'), 'failed with Throttling: Rate exceeded'],
     [scalingError(500, 'ResourceContention', 'Busy'), 'Busy'],
-    [{ status: 502, body: 'Bad gateway' }, 'gave a reply that could not be read (HTTP 502)'],
+    [
+      { status: 502, body: 'Bad gateway' },
+      'autoscaling:DescribeAutoScalingGroups gave a reply that could not be read (HTTP 502)',
+    ],
     [{}, 'got no answer: socket hang up'],
   ])('end after six attempts at %j', async (reply, message) => {
     skipWaits();
